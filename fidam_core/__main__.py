@@ -1,0 +1,3 @@
+from fidam_core.cli import main
+
+main()

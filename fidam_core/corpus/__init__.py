@@ -1,0 +1,1 @@
+"""Explaining every input of a file."""

@@ -1,0 +1,58 @@
+"""Arcs between words, stacked so that none runs through another's label."""
+
+from collections.abc import Sequence
+
+import plotly.graph_objects as go
+
+from fidam_core.example import Link
+from fidam_core.figures import style
+from fidam_core.figures.canvas import WIDTH, WORD, Canvas, Place
+from fidam_core.figures.style import Scale
+from fidam_core.metrics.induced import Induced
+from fidam_core.results.explanation import Explanation
+
+
+def levels(links: Sequence[Link]) -> dict[Link, int]:
+    """Each arc stands one above every shorter arc that it overlaps."""
+    found: dict[Link, int] = {}
+    for link in sorted(links, key=lambda link: abs(link[0] - link[1])):
+        under = (
+            level
+            for other, level in found.items()
+            if min(other) < max(link) and min(link) < max(other)
+        )
+        found[link] = 1 + max(under, default=0)
+    return found
+
+
+def arc(canvas: Canvas, link: Link, out: float, gap: float = 0) -> list[list[Place]]:
+    """From a word to its head at the height `out`, in two halves around a gap for its label."""
+    start, end = (canvas.along[word] for word in link)
+    way, side = (1 if end > start else -1), (1 if out > 0 else -1)
+    end -= 6 * way  # leaves the middle of the head free for its own arrow
+    middle, foot, bend = (start + end) / 2, side * (canvas.row + 3), 4
+    return [
+        [(x, foot), (x, out - side * bend), (x + w * bend, out), (middle - w * gap, out)]
+        for x, w in ((start, way), (end, -way))
+    ]
+
+
+def induced_figure(result: Explanation, induced: Induced, width: float = WIDTH) -> go.Figure:
+    """The tree that the scores imply on one side of the words, and the links on the other."""
+    canvas, blank = Canvas(result.words, width), Scale(1)
+    links = {(min(link), max(link)) for link in result.links}
+    for side, edges, others in ((1, induced.edges, links), (-1, sorted(links), set(induced.edges))):
+        heights = {
+            edge: side * (canvas.row + 6 + 15 * level) for edge, level in levels(edges).items()
+        }
+        for shared, colour, dash in ((True, style.GREEN, "solid"), (False, style.GREY, "dot")):
+            halves = [
+                h
+                for e, out in heights.items()
+                if (e in others) == shared
+                for h in arc(canvas, e, out)
+            ]
+            canvas.lines(halves, colour, width=2, dash=dash)
+    for along, word in zip(canvas.along, result.words, strict=True):
+        canvas.box((along, 0), word, 0, blank, longest=WORD)
+    return canvas.figure()

@@ -1,0 +1,1 @@
+"""How well pair scores agree with a structure."""
