@@ -18,7 +18,8 @@ PAGES = [
 
 
 def main() -> None:
-    st.set_page_config("FIDAM Explorer", ":material/grid_on:", "wide", initial_sidebar_state=270)
+    st.set_page_config("FIDAM Explorer", frame.ICON, "wide", initial_sidebar_state=270)
+    st.logo(frame.ICON)
     pages = [st.Page(f"pages/{file}.py", title=title) for file, title in PAGES]
     page = st.navigation(pages, position="top")
     with frame.around_page():

@@ -5,7 +5,7 @@ import streamlit as st
 from fidam_core.examples import STRINGS
 from fidam_core.options import Options
 from fidam_core.warm_up import warm_up
-from pages.parts import pairs, settings, state
+from pages.parts import pairs, settings, strings
 
 with st.sidebar:
     st.subheader("FIDAM Explorer", anchor=False)
@@ -24,7 +24,7 @@ with words:
         "2. **Green outlines** are the pairs that the grammar links.\n"
         "3. **ARR** is 1 when every linked pair is the strongest in its row."
     )
-    string = state.line("Try your own brackets", "text", STRINGS["dyck"])
+    string = strings.line("Try your own brackets", STRINGS["dyck"], shown=True)
     st.page_link("pages/sentence.py", label="Now try an English sentence", icon=":material/notes:")
     st.page_link(
         "pages/formal.py",

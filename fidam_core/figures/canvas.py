@@ -15,6 +15,7 @@ from fidam_core.figures.style import Scale, Spec, literal, shorten, text_width
 
 WIDTH = 980
 WORD, LABEL = 18, 9  # the most letters drawn
+LEAST = 26  # the narrowest box
 BOX = 24  # a box's height
 LEGEND = 72
 Place = tuple[float, float]
@@ -54,7 +55,7 @@ class Canvas:
 
     def half(self, text: str, longest: int = LABEL) -> float:
         """How far a box reaches outwards from its centre."""
-        return BOX / 2 if self.upright else box_width(text, longest) / 2
+        return BOX / 2 if self.upright else max(LEAST + 6, box_width(text, longest)) / 2
 
     def step(self, labels: Iterable[str], gap: float) -> float:
         """The distance between two levels of such labels."""
@@ -75,6 +76,7 @@ class Canvas:
         box["font"] = {"size": style.FONT - 2}
         if value is not None:
             box |= {"bgcolor": scale.colour(value), "bordercolor": style.FAINT, "borderpad": 2}
+            box |= {"width": LEAST} if box_width(text, longest) < LEAST else {}
             box["font"] = {"size": style.FONT, **scale.ink(value)}
         self.boxes.append(box)
         if hover:

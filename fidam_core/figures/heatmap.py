@@ -41,7 +41,7 @@ def heatmap(
             _cells(np.where(doubtful, np.nan, matrix), scale, name="sure", colorbar=legend)
         )
     traces += [
-        _outlines(result.links, name="links", line={"color": style.GREEN, "width": 2.5}),
+        _outlines(result.links, name="links", line={"color": style.GREEN, "width": 3}),
         _dots(result, scale),
         _main_effects(result),
         _hovers(words, lambda i, j: _describe(result, i, j)),
@@ -94,7 +94,7 @@ def ranks_figure(result: Explanation) -> go.Figure:
     digits = {"text": [[f"{rank:g}" for rank in row] for row in ranks], "texttemplate": "%{text}"}
     traces = [
         _cells(ranks, scale, name="ranks", showscale=False, **digits if n <= 32 else {}),
-        _outlines(agreement.links, name="links", line={"color": style.GREEN, "width": 2.5}),
+        _outlines(agreement.links, name="links", line={"color": style.GREEN, "width": 3}),
         _hovers(words, lambda i, j: f"rank {ranks[i, j]:g} of {n - 1}"),
     ]
     layout = _square(words, min(HEIGHT, 90 + 34 * n))

@@ -13,7 +13,7 @@ import plotly.graph_objects as go
 
 Spec = dict[str, Any]
 
-BLUE, ORANGE, PURPLE, GREEN = "#1c6ccc", "#cc5200", "#8046c8", "#0f9d76"
+BLUE, ORANGE, PURPLE, GREEN = "#1c6ccc", "#cc5200", "#8046c8", "#00b07c"
 GREY, FAINT = "#868c98", "rgba(134,140,152,0.45)"
 SERIES = (BLUE, ORANGE, GREEN, PURPLE, GREY)
 FONT = 13
@@ -98,7 +98,7 @@ def number(value: float, signed: bool = True) -> str:
         if not 0.01 <= size < 1e5
         else f"{size:.{2 if size < 10 else 1 if size < 100 else 0}f}"
     )
-    return ("\u2212" if value < 0 else "+" * (signed and value > 0)) + digits
+    return ("\u2212" if value < 0 else "+" if signed and value > 0 else "") + digits
 
 
 def text_width(text: str, size: float = FONT) -> float:

@@ -28,7 +28,7 @@ from fidam_core.methods.scores import Request, Scores, over_draws
 
 TOLERANCE = 0.01  # of the larger of f(x) - f(x') and one logit
 MOST_PANELS, MOST_DEAR_PANELS = 96, 16  # past these it stops, and reports the gap
-SHARPNESS = 20
+SHARPNESS = 40  # of the softplus that stands in for a ReLU
 NODES, WEIGHTS = np.polynomial.legendre.leggauss(6)
 
 
@@ -120,7 +120,9 @@ class _SoftReLU(TorchFunctionMode):
     converges. Like Janizek et al., use a sharp softplus. The gap is measured on the true model.
     """
 
-    def __torch_function__(self, function: Any, _types: Any, args: Any = (), kwargs: Any = None) -> Any:
+    def __torch_function__(
+        self, function: Any, _types: Any, args: Any = (), kwargs: Any = None
+    ) -> Any:
         if function in (torch.relu, torch.nn.functional.relu, Tensor.relu):
             return torch.nn.functional.softplus(args[0], SHARPNESS)
         return function(*args, **(kwargs or {}))

@@ -118,7 +118,7 @@ class Kernel:
 
         def objective(z: Floats) -> tuple[float, Floats]:
             progress.advance()
-            loss, gradient = Kernel(self.n, centre + z * spread)._surprise(coalitions, values)
+            loss, gradient = Kernel(self.n, centre + z * spread).surprise(coalitions, values)
             return loss + z @ z / 2, gradient * spread + z
 
         start, bounds = (self.theta - centre) / spread, [(-4, 4)] * len(centre)
@@ -132,7 +132,7 @@ class Kernel:
         )
         return Kernel(self.n, centre + best.x * spread)
 
-    def _surprise(self, coalitions: Bools, values: Floats) -> tuple[float, Floats]:
+    def surprise(self, coalitions: Bools, values: Floats) -> tuple[float, Floats]:
         """The negative log marginal likelihood, and its gradient in `theta`."""
         grams = self.grams(coalitions, coalitions)
         lower, failed = lapack.dpotrf(sum(grams, self.noise * np.eye(len(values))), lower=True)

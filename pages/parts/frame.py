@@ -9,9 +9,11 @@ import streamlit as st
 
 from fidam_core.errors import InputError
 from fidam_core.jobs import Job
+from fidam_core.paths import ASSETS
 from pages.parts import access, state, text, work
 
 STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+ICON = (ASSETS / "icon.svg").read_text(encoding="utf-8")
 LARGE = "html { font-size: 19px !important; }"
 
 

@@ -69,9 +69,9 @@ def table(calls: list[Call], cell: Link, output: str) -> None:
     outputs = [call.output for call in calls]
     if len(calls) == 4:
         together = outputs[0] - outputs[1] - outputs[2] + outputs[3]
-        rows.append(row("Interaction here: 1st − 2nd − 3rd + 4th", together, "total"))
+        rows.append(row("Here: 1st − 2nd − 3rd + 4th", together, "total"))
     else:
-        rows.append(row("Its effect here: 1st − 2nd", outputs[0] - outputs[1], "total"))
+        rows.append(row("Here: 1st − 2nd", outputs[0] - outputs[1], "total"))
     st.html(text.wrap("table", "".join(rows), "calls result"))
 
 
@@ -89,7 +89,7 @@ def _strongest(result: Explanation) -> None:
     words, links = result.words, {frozenset(link) for link in result.links}
     repeated = len(set(words)) < len(words)
     with st.container(gap=None, key="strongest"):
-        st.caption(f"Strongest pairs, by {result.rank_by}")
+        st.caption(f"Strongest pairs, ranked by {result.rank_by}")
         for place, (i, j) in enumerate(result.strongest(3 if state.presenting() else 5)):
             names = " × ".join(
                 shorten(words[k], 16) + f" {k + 1}".translate(_SUBSCRIPTS) * repeated

@@ -157,7 +157,7 @@ def key_text(result: Explanation) -> str:
     parts = [f"Green outlines: {example.link_name}, from {example.link_source}."] * bool(
         result.links
     )
-    parts.append(f"A dot: the row's strongest pair, by {result.rank_by}.")
+    parts.append("A dot: the row's strongest pair.")
     parts += ["Faded: cannot be told from zero."] * bool(result.stderr.any())
     parts += ["Numbers: the islands."] * bool(result.scores.islands)
     return " ".join(parts)

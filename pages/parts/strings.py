@@ -8,18 +8,18 @@ from fidam_core.languages.language import Language
 from pages.parts import explorer, state
 
 
+def line(label: str, default: str, placeholder: str | None = None, shown: bool = False) -> str:
+    """A box for symbols, set wide so that brackets can be counted."""
+    with st.container(key="symbols"):
+        visibility = "visible" if shown else "collapsed"
+        settings = {"label_visibility": visibility, "placeholder": placeholder}
+        return state.line(label, "text", default, explorer.OF_INPUT, **settings)
+
+
 def choose(language: Language, default: str) -> tuple[str, str | None]:
     """The string, and the well-formed one that it was corrupted from."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        hint = f"Symbols: {' '.join(language.alphabet)}"
-        string = state.line(
-            "String",
-            "text",
-            default,
-            explorer.OF_INPUT,
-            label_visibility="collapsed",
-            placeholder=hint,
-        )
+        string = line("String", default, placeholder=f"Symbols: {' '.join(language.alphabet)}")
         lengths = {str(n): f"{n} symbols" for n in language.lengths}
         usual = str(min(language.lengths, key=lambda n: abs(n - 10)))
         length = int(

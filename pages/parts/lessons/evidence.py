@@ -8,7 +8,7 @@ from fidam_core.lessons import dyck_accuracies
 from fidam_core.metrics.arr import nearness_matrix
 from fidam_core.options import Options
 from fidam_core.studies import shipped
-from pages.parts import chart, pairs, settings, state, text, work
+from pages.parts import chart, pairs, settings, state, strings, text, work
 from pages.parts.studies import tables
 
 Link = tuple[str, dict[str, str]]
@@ -32,7 +32,7 @@ def _side_by_side(string: str, sides: dict[str, tuple[str, Options]]) -> None:
 
 
 def removal() -> Link:
-    string = state.line("Brackets", "text", STRINGS["dyck"], label_visibility="collapsed")
+    string = strings.line("Brackets", STRINGS["dyck"])
     titles = {"zero": "Removed means a zero vector", "mapped": "Removed means the other bracket"}
     _side_by_side(
         string, {title: ("dyck-lstm", Options(baseline=name)) for name, title in titles.items()}
@@ -92,7 +92,7 @@ def shortcut() -> Link:
                 + "".join(text.tag("td", f"{v:.0%}", "number") for v in (scores or {}).values())
             )
         st.html(text.wrap("table", "".join(text.wrap("tr", row) for row in rows), "calls result"))
-    string = state.line("Brackets", "text", "([)][]", label_visibility="collapsed")
+    string = strings.line("Brackets", "([)][]")
     _side_by_side(string, {title: (model, Options()) for model, title in NETS.items()})
     return "formal", {"text": string, "model": "dyck-shortcut-lstm"}
 
