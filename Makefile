@@ -1,4 +1,5 @@
 PYTHON ?= python3
+PEER ?= python3.12
 BIN := .venv/bin
 
 .PHONY: run test lint benchmark
@@ -17,7 +18,7 @@ lint: .venv/tools-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-benchmark: .venv/tools-installed
+benchmark: .venv/tools-installed .venv/peer
 	$(BIN)/python -m benchmarks
 
 .venv/app-installed: requirements.txt pyproject.toml
@@ -29,3 +30,7 @@ benchmark: .venv/tools-installed
 .venv/tools-installed: requirements-dev.txt .venv/app-installed
 	$(BIN)/pip install -q -r requirements-dev.txt
 	touch $@
+
+.venv/peer: benchmarks/requirements.txt
+	$(PEER) -m venv $@
+	$@/bin/pip install -q -r $<

@@ -120,7 +120,7 @@ def nested(phrases: Iterable[Phrase]) -> tuple[Phrase, ...]:
     """Distinct phrases of several words, widest first, less any that crosses a wider one."""
     kept: list[Phrase] = []
     inside: dict[int, Phrase] = {}  # the narrowest phrase so far around each word
-    for phrase in sorted(phrases, key=lambda phrase: -len(phrase.words)):
+    for phrase in sorted(phrases, key=lambda phrase: (-len(phrase.words), phrase.words)):
         around = {inside.get(word) for word in phrase.words}
         parent = around.pop()
         if len(phrase.words) > 1 and not around and (not parent or parent.words != phrase.words):

@@ -87,7 +87,9 @@ def explanations(text: str, model: Any, options: Options, drafts: bool) -> Itera
     options = replace(
         options,
         baseline=baseline if method.removes else None,
-        samples=_samples(model, options, BASELINES[baseline].sampled or not method.removes),
+        samples=_samples(
+            model, options, BASELINES[baseline].sampled if method.removes else method.probes
+        ),
         rank_by=options.rank_by or (method.on_strings if model.language else "magnitude"),
     )
     islands = len(links) if model.language and links else ceil(n / 4)
@@ -136,7 +138,7 @@ def tree_scores(text: str, model: Any, tree: str, options: Options) -> TreeScore
         signed += fitted[1].tolist()
         absolute += fitted[2].tolist()
     rows = zip(phrases, responses.tolist(), signed, absolute, ls_tree.parents(phrases), strict=True)
-    nodes = [ls_tree.Node(phrase.words, phrase.label, *numbers) for phrase, *numbers in rows]
+    nodes = [ls_tree.Node(row[0].words, row[0].label, *row[1:]) for row in rows]
     return TreeScores(
         *subject.fields(options), tree, np.array(values), nodes, len(nodes) + len(found)
     )

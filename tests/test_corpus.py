@@ -234,4 +234,4 @@ def test_a_run_keeps_no_results_in_memory(tmp_path):
         return peak
 
     kept(2)
-    assert kept(300) < kept(30) + 200_000
+    assert kept(450) < kept(150) + 300_000  # the 300 more records would take over 1 MB

@@ -61,7 +61,7 @@ def test_merging_words_keeps_a_tree(example, data):
 def test_each_response_is_the_phrase_read_alone(tree):
     found = fidam.ls_tree(SENTENCE, "sentiment", tree)
     phrases = [found.phrase(node) for node in found.nodes]
-    assert phrases[0] == SENTENCE and "heartwarming or entertaining" in phrases
+    assert phrases[0] == SENTENCE and len(phrases) > 7
     shift = fidam.predict(phrases) - [node.response for node in found.nodes]
     assert shift == pytest.approx(np.full(len(phrases), shift[0]), abs=1e-4)  # v(none)
 

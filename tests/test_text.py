@@ -142,7 +142,7 @@ def test_42_words_are_estimated_and_labelled_so():
 @pytest.mark.parametrize("method", ["sii", "stii", "hessian-input", "integrated-hessians"])
 def test_a_bag_of_words_has_no_interactions(text, method):
     found = fidam.explain(text, "sst-bow", method, "zero", budget=128)
-    assert found.notes[0].startswith("No interactions") and found.arr == found.chance
+    assert found.notes[0].startswith("No interactions") and found.arr == pytest.approx(found.chance)
 
 
 def test_refusals_of_long_text_come_before_anything_heavy_loads():

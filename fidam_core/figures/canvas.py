@@ -17,7 +17,7 @@ WIDTH = 980
 WORD, LABEL = 18, 9  # the most letters drawn
 LEAST = 26  # the narrowest box
 BOX = 24  # a box's height
-LEGEND = 72
+LEGEND = 58
 Place = tuple[float, float]
 
 
@@ -122,14 +122,15 @@ class Canvas:
                     "colorbar": scale.legend(
                         *names,
                         x=(k + 0.5) / len(legends),
-                        len=min(180, 0.55 * width / len(legends)),
+                        len=min(200, 0.55 * width / len(legends)),
                         lenmode="pixels",
                     ),
                 }
             }
             for k, (scale, *names) in enumerate(legends)
         ]
-        x, y, texts = ([item[k] for item in self.hovers] for k in range(3))
+        x, y = [x for x, _, _ in self.hovers], [y for _, y, _ in self.hovers]
+        texts = [text for _, _, text in self.hovers]
         below = LEGEND if legends else 0
         return style.figure(
             [*self.traces, *bars, style.hover_layer(x, y, texts, BOX, name="nodes")],

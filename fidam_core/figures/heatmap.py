@@ -123,7 +123,7 @@ def _square(words: list[str], height: int) -> Spec:
         "height": max(height, 150 + 12 * n),
         "xaxis": style.labelled_axis(labels, side="top", tickangle=angle, tickfont=font),
         "yaxis": style.labelled_axis(labels, backwards=True, tickfont=font, ticklabelstandoff=4),
-        "margin": {"l": 4, "r": 4, "t": 4, "b": 72},
+        "margin": {"l": 4, "r": 4, "t": 4, "b": 62},
         "hoverdistance": 60,
     }
 

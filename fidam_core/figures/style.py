@@ -65,11 +65,10 @@ class Scale:
         )
         return {
             "orientation": "h",
-            "title": {"text": literal(title), "side": "top", "font": {"size": FONT - 1}},
-            "tickvals": [self.low, self.limit],
-            "ticktext": [low, high],
+            "tickvals": [self.low, (self.low + self.limit) / 2, self.limit],
+            "ticktext": [low, literal(title), high],
             "tickangle": 0,
-            "tickfont": {"size": FONT - 2},
+            "tickfont": {"size": FONT - 1},
             "thickness": 9,
             "outlinewidth": 0,
             "len": 0.55,

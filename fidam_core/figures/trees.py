@@ -55,11 +55,8 @@ def tree_figure(
     if result.tree == "constituency":
         return drawing.phrases(width).figure(legends)
     if pairs:
-        legends[0] = (
-            scale_of(pairs),
-            f"arcs: {pairs.method.score}",
-            *(ends if pairs.method.signed else ("", "strong")),
-        )
+        low, high = ends if pairs.method.signed else ("", "strong")
+        legends[0] = scale_of(pairs), "arcs", low, high
     return drawing.arcs(width, pairs).figure(legends)
 
 
@@ -78,7 +75,7 @@ class _Drawing:
     def phrases(self, width: float) -> Canvas:
         canvas = self._with_words(Canvas(self.text, width))
         labels = {k: n.label or "\u00b7" for k, n in self.nodes.items() if len(n.words) > 1}
-        step = canvas.step(labels.values(), 14)
+        step = canvas.step(labels.values(), 20)
         # Narrowest first. Each child hands its parent its place, its level and its outer edge.
         children: dict[int | None, list[tuple[float, int, float]]] = {}
         paths = []
@@ -87,7 +84,7 @@ class _Drawing:
                 below = children[k]
                 first, last = min(below)[0], max(below)[0]
                 along, level = (first + last) / 2, 1 + max(level for _, level, _ in below)
-                out, half = canvas.row + (level - 0.5) * step + 7, canvas.half(labels[k])
+                out, half = canvas.row + (level - 0.5) * step + 10, canvas.half(labels[k])
                 bar = out - step / 2
                 paths += [[(along, out - half), (along, bar)], [(first, bar), (last, bar)]]
                 paths += [[(at, bar), (at, edge)] for at, _, edge in below]

@@ -46,10 +46,12 @@ class Chart:
             elif children:
                 unary[parent, children[0]] += weight
         chains = np.linalg.pinv(np.eye(size) - unary) * _reachable(unary > 0)
-        self.binary = chains @ binary
-        self.lexical = chains[:, [self.index["terminal", name] for name in grammar.terminals]]
+        self.binary: Floats = chains @ binary
+        self.lexical: Floats = chains[
+            :, [self.index["terminal", name] for name in grammar.terminals]
+        ]
         if uniform:
-            self.binary, self.lexical = (self.binary > 0) * 1.0, (self.lexical > 0) * 1.0
+            self.binary, self.lexical = np.sign(self.binary), np.sign(self.lexical)
         self.splits = cache(self._splits)
         self.fits = cache(self._fits)
 
@@ -72,9 +74,9 @@ class Chart:
     def _fits(self, width: int) -> Bools:
         """Which symbols can derive a string of this width."""
         if width == 1:
-            return self.lexical.any(1)
+            return self.lexical.sum(1) > 0
         usable = [pair for _, pairs in self.splits(width) for pair in pairs]
-        return self.binary[:, usable].any(1)
+        return self.binary[:, usable].sum(1) > 0
 
     def _splits(self, width: int) -> list[tuple[int, Ints]]:
         """Each width of a left child, with the pairs of children that can fill such a span."""

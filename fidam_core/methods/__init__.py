@@ -15,6 +15,7 @@ class Method(Row):
     signed: bool = True
     removes: bool = True  # whether it uses a baseline
     estimates: bool = False  # whether it uses a budget
+    probes: bool = False  # whether it uses `samples` itself
     on_strings: str = "highest"  # how its scores are ranked on a formal string
 
 
@@ -57,6 +58,7 @@ METHODS: dict[str, Method] = {
         score="squared curvature",
         main_effect="squared gradient",
         signed=False,
+        probes=True,
         removes=False,
     ),
     "hessian-input": Method(

@@ -6,9 +6,9 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 
-from fidam_core import progress
-from fidam_core.arrays import Floats
-from fidam_core.game import Game, pairs, symmetric
+from fidam_core.arrays import Bools, Floats
+from fidam_core.game import Game, symmetric
+from fidam_core.methods.drafts import near_pairs_first
 from fidam_core.methods.scores import Request, Scores, over_draws
 
 Islands = tuple[tuple[int, ...], ...]
@@ -16,39 +16,44 @@ Islands = tuple[tuple[int, ...], ...]
 
 def archipelago(game: Game, request: Request) -> Iterator[Scores]:
     """Entry (i, j) is v(I) - v(none) if i and j share an island I, and otherwise 0."""
-    n = game.n
-    small = np.concatenate([np.zeros((1, n), dtype=bool), np.eye(n, dtype=bool), pairs(n)])
-    with progress.task("Finding islands", 2 * len(small) * game.draws):
-        alone, in_context = game.values(small), game.values(~small)
-        noise = 4 * max(game.noise(alone), game.noise(in_context))
-        differences = np.stack([_differences(alone, n), _differences(in_context, n)])
-        if not game.averages_matrices:  # the game is the mean of its draws, so they share islands
-            differences = differences.mean(-1, keepdims=True)
-        strengths = (np.where(abs(differences) > noise, differences, 0) ** 2).mean(0)
-        charts = [_islands(column, n, request.islands) for column in strengths.T]
-        distinct = sorted({island for islands in charts for island in islands})
-        kept = np.array([np.isin(np.arange(n), island) for island in distinct])
-        effect = dict(zip(distinct, game.values(kept) - alone[0], strict=True))
+    for known, small in near_pairs_first(game, request, "Finding islands", passes=2):
+        yield _scores(game, request.islands, known, small)
+
+
+def _scores(game: Game, count: int, known: Bools, small: Bools) -> Scores:
+    n, alone, in_context = game.n, game.values(small), game.values(~small)
+    noise = 4 * max(game.noise(alone), game.noise(in_context))
+    differences = np.stack([_differences(values, n, known) for values in (alone, in_context)])
+    if not game.averages_matrices:  # the game is the mean of its draws, so they share islands
+        differences = differences.mean(-1, keepdims=True)
+    strengths = (np.where(abs(differences) > noise, differences, 0) ** 2).mean(0)
+    charts = [_islands(column, n, count) for column in strengths.T]
+    distinct = sorted({island for islands in charts for island in islands})
+    kept = np.array([np.isin(np.arange(n), island) for island in distinct])
+    effect = dict(zip(distinct, game.values(kept) - alone[0], strict=True))
 
     matrices = np.zeros((n, n, game.draws))
     for draw in range(game.draws):
         for island in charts[draw % len(charts)]:
             block = 1 - np.eye(len(island)) * (len(island) > 1)
             matrices[..., draw][np.ix_(island, island)] = block * effect[island][draw]
-    evaluations = len(np.unique(np.concatenate([small, ~small, kept]), axis=0))
+    evaluations = len(set(map(bytes, np.concatenate([small, ~small, kept]))))
     scores = over_draws(game, matrices, alone[1 : n + 1] - alone[0], evaluations, noise)
-    yield replace(
+    return replace(
         scores,
-        islands=_islands(strengths.mean(1), n, request.islands),
+        exact=scores.exact and bool(known.all()),
+        islands=_islands(strengths.mean(1), n, count),
         strengths=symmetric(strengths.mean(1), np.zeros(n)),
     )
 
 
-def _differences(values: Floats, n: int) -> Floats:
-    """d(i, j, none) from the values of the small coalitions; d(i, j, rest) from their complements."""
+def _differences(values: Floats, n: int, known: Bools) -> Floats:
+    """d(i, j, none) from the small coalitions' values; d(i, j, rest) from their complements'."""
     i, j = np.triu_indices(n, 1)
     one, two = np.split(values[1:], [n])
-    return two - one[i] - one[j] + values[0]
+    found = np.zeros((len(known), values.shape[1]))
+    found[known] = two - one[i[known]] - one[j[known]] + values[0]
+    return found
 
 
 def _islands(strengths: Floats, n: int, count: int) -> Islands:

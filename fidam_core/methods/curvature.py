@@ -44,7 +44,7 @@ def _products(gradient: Tensor, at: Tensor, directions: Tensor) -> Tensor:
             gradient, at, direction, retain_graph=True, materialize_grads=True
         )[0]
 
-    return torch.vmap(product)(directions)
+    return torch.vmap(product)(directions) if len(directions) > 1 else product(directions[0])[None]
 
 
 def word_products(game: ModelGame, direction: Tensor) -> tuple[Tensor, Tensor]:

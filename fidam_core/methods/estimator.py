@@ -52,7 +52,8 @@ class Posterior:
         variance = kernel.diagonal(candidates) + kernel.noise - (facts[:seen] ** 2).sum(0)
         shared = kernel.with_indices(candidates, self.density, order=2)
         shared = np.asfortranarray(shared - facts[:seen].T @ self._pairs_known)
-        gain, chosen = (shared**2).sum(1), []
+        gain = (shared**2).sum(1)
+        chosen: list[int] = []
         for k in range(seen, seen + count):
             merit = gain / variance.clip(min=kernel.noise)
             merit[chosen] = -np.inf

@@ -26,8 +26,8 @@ from fidam_core.baselines.game import ModelGame
 from fidam_core.methods.curvature import as_floats, derivatives, rows
 from fidam_core.methods.scores import Request, Scores, over_draws
 
-TOLERANCE = 0.01  # of the larger of f(x) - f(x') and one logit
-MOST_PANELS, MOST_DEAR_PANELS = 96, 16  # past these it stops, and reports the gap
+TOLERANCE = 0.008  # of the larger of f(x) - f(x') and one logit
+CHEAP_PANELS, DEAR_PANELS = (8, 96), (2, 16)  # at first, and at most; then the gap is reported
 SHARPNESS = 40  # of the softplus that stands in for a ReLU
 NODES, WEIGHTS = np.polynomial.legendre.leggauss(6)
 
@@ -56,6 +56,7 @@ class Path:
 
     game: ModelGame
     start: Tensor
+    converged: bool = False
 
     def __post_init__(self) -> None:
         self.step, self.membership = self.game.embeddings - self.start, self.game.membership
@@ -67,30 +68,46 @@ class Path:
         """The interactions, the integrated gradients, and what both should sum to."""
         t, weights = (part.ravel() for part in _quadrature(panels))
         _, gradients, hessians = self._at(t, torch.eye(self.game.n))
-        matrix = np.tensordot(-weights * t * np.log(t), hessians, 1)
+        matrix = np.tensordot(-weights * t * np.log(t), (hessians + hessians.mT) / 2, 1)
         matrix += np.diag(-weights * np.log(t) @ gradients)
-        return (matrix + matrix.T) / 2, weights @ gradients, np.array(self.change)
+        effects = weights @ gradients
+        if self.converged:
+            # By parts, row i sums to word i's integrated gradient, which is the better conditioned
+            # integral. Short of convergence this would only hide the gap.
+            matrix += np.diag(effects - matrix.sum(1))
+        return matrix, effects, np.array(self.change)
 
     def panels(self) -> Floats:
         """Intervals of sqrt(t), halved where the error is largest until it is small enough."""
-        allowed = TOLERANCE * max(abs(self.change), 1.0)
-        panels = np.array([[0.0, 0.5], [0.5, 1.0]])
-        errors = self._errors(panels)
-        most = MOST_DEAR_PANELS if self.game.dear else MOST_PANELS
-        while len(panels) < most and _total(errors) > allowed:
-            sizes = np.abs(errors).sum(1)
-            worst = sizes >= sizes.max() / 4
+        first, most = DEAR_PANELS if self.game.dear else CHEAP_PANELS
+        edges = np.linspace(0, 1, first + 1)
+        panels = np.stack([edges[:-1], edges[1:]], 1)
+        errors, parts = self._errors(panels)
+        while True:
+            # Each panel's share of the error allowed: in the rows, and in the total.
+            in_rows = np.linalg.norm(errors[:, :-1], axis=1) / max(
+                np.linalg.norm(parts, axis=1).sum(), 1
+            )
+            in_total = np.abs(errors[:, -1]) / max(abs(self.change), 1)
+            self.converged = max(in_rows.sum(), in_total.sum()) <= TOLERANCE
+            if self.converged or len(panels) >= most:
+                return panels
+            sizes = np.maximum(in_rows, in_total)
+            worst = sizes >= min(sizes.max(), max(sizes.max() / 50, TOLERANCE / 3))
             low, high = panels[worst].T
             halves = np.stack([low, (low + high) / 2, (low + high) / 2, high], 1).reshape(-1, 2)
-            panels = np.concatenate([panels[~worst], halves])
-            errors = np.concatenate([errors[~worst], self._errors(halves)])
-        return panels
+            panels, errors, parts = (
+                np.concatenate([old[~worst], new])
+                for old, new in zip(
+                    (panels, errors, parts), (halves, *self._errors(halves)), strict=True
+                )
+            )
 
-    def _errors(self, panels: Floats) -> Floats:
-        """The quadrature's error on integrals whose true values are known, a row for each panel.
+    def _errors(self, panels: Floats) -> tuple[Floats, Floats]:
+        """For each panel: the error on integrals whose values are known, and its part of each g_i.
 
         With g_i = dg/dz_i, the sum of row i integrates (-t ln t g_i)' + g_i, and the g_i together
-        integrate to the change in g. The errors in a row of the result sum to the panel's gap.
+        integrate to the change in g. That gives an error for each row, and last one for the total.
         """
         t, weights = _quadrature(panels)
         edges, where = np.unique(panels**2, return_inverse=True)
@@ -99,8 +116,9 @@ class Path:
         log = np.log(t)[..., None]
         by_row = (weights[..., None] * (-t[..., None] * log * change - (log + 1) * inner)).sum(1)
         at_edges = -(edges * np.log(edges.clip(min=1e-300)))[:, None] * gradients[t.size :]
-        overall = (weights * inner.sum(2)).sum(1) - np.diff(values[t.size :][where])[:, 0]
-        return np.column_stack([by_row - np.diff(at_edges[where], axis=1)[:, 0], overall])
+        parts = (weights[..., None] * inner).sum(1)
+        overall = parts.sum(1) - np.diff(values[t.size :][where])[:, 0]
+        return np.column_stack([by_row - np.diff(at_edges[where], axis=1)[:, 0], overall]), parts
 
     def _at(self, t: Floats, directions: Tensor) -> tuple[Floats, Floats, Floats]:
         gates = torch.tensor(t).to(self.start)[:, None].repeat(1, self.game.n)
@@ -126,11 +144,6 @@ class _SoftReLU(TorchFunctionMode):
         if function in (torch.relu, torch.nn.functional.relu, Tensor.relu):
             return torch.nn.functional.softplus(args[0], SHARPNESS)
         return function(*args, **(kwargs or {}))
-
-
-def _total(errors: Floats) -> float:
-    """The gap, with no credit for panels whose errors cancel, or else the error of the rows."""
-    return float(max(np.abs(errors.sum(1)).sum(), np.linalg.norm(errors, axis=1).sum() / 2))
 
 
 def _quadrature(panels: Floats) -> tuple[Floats, Floats]:

@@ -24,7 +24,7 @@ JITTER = 1e-6
 
 def _prior(n: int) -> tuple[Floats, Floats, Ints]:
     """The centre and spread of each parameter, in logs, and where each group of them ends."""
-    groups = [
+    groups: list[tuple[Floats | list[float], float]] = [
         ([-7.0], 3.0),  # noise
         ([0.0, -3.0], 2.0),  # each part's variance
         (np.log([1.5 / n, 6 / n]), 1.0),  # each part's rate: how much a differing word costs
@@ -119,7 +119,7 @@ class Kernel:
         def objective(z: Floats) -> tuple[float, Floats]:
             progress.advance()
             loss, gradient = Kernel(self.n, centre + z * spread).surprise(coalitions, values)
-            return loss + z @ z / 2, gradient * spread + z
+            return loss + float(z @ z) / 2, gradient * spread + z
 
         start, bounds = (self.theta - centre) / spread, [(-4, 4)] * len(centre)
         best = minimize(

@@ -53,7 +53,9 @@ def compare(
         row_ranks(strength(m, by)[upper]) for m, by in zip((first, second), rankings, strict=True)
     ]
     varies = len(matched) > 2 and all(np.ptp(side) for side in ranks)
-    return Comparison(words, second - first, float(np.corrcoef(ranks)[0, 1]) if varies else None)
+    return Comparison(
+        words, second - first, float(np.asarray(np.corrcoef(ranks))[0, 1]) if varies else None
+    )
 
 
 def with_links_of(first: Example, second: Example) -> Example:

@@ -46,7 +46,9 @@ class HubModel(Model):
         rows = zip(
             *(found[k] for k in ("input_ids", "offset_mapping", "special_tokens_mask")), strict=True
         )
-        return [Token(id) if special else Token(id, *span) for id, span, special in rows]
+        tokens = [Token(id) if special else Token(id, *span) for id, span, special in rows]
+        # With every word deleted, a model with no special tokens reads its mark between documents.
+        return tokens or [Token(self.tokenizer.eos_token_id or 0)]
 
     def embed(self, ids: Tensor) -> Tensor:
         return self.net.get_input_embeddings()(ids)
@@ -90,11 +92,8 @@ class Classifier(HubModel):
 class Causal(HubModel):
     """Has no labels until it is aimed at a next word."""
 
-    labels = ()
-
-    def tokenize(self, text: str) -> list[Token]:
-        # With every word deleted, the model reads the mark that stands between documents.
-        return super().tokenize(text) or [Token(self.tokenizer.eos_token_id)]
+    labels: tuple[str, ...] = ()
+    words: tuple[tuple[int, ...], ...] = ()  # the tokens of the foil, if any, and of the target
 
     def classify(self, embeddings: Tensor) -> Tensor:
         """The log-probability of the foil, or else of any other word, and that of the target."""
@@ -108,8 +107,6 @@ class Causal(HubModel):
         whole = torch.cat([embeddings, more.expand(len(embeddings), -1, -1)], 1)
         found = self.net(inputs_embeds=whole, logits_to_keep=len(tail) + 1, use_cache=False)
         return found.logits[:, -len(tail) - 1 :].float().log_softmax(-1)
-
-    words: tuple[tuple[int, ...], ...] = ()  # the tokens of the foil, if any, and of the target
 
     @lru_cache(maxsize=64)  # noqa: B019 - the same words must give the same object, for the cache
     def aimed(self, target: str | int | None, foil: str | None) -> Model:

@@ -53,7 +53,7 @@ def logits(model: Model, rows: Ints | Sequence[Ints]) -> Floats:
     number = _number(model)
     with _lock:
         for i, row in enumerate(rows):
-            key = number, row.astype(np.int32).tobytes()
+            key: Hashable = number, row.astype(np.int32).tobytes()
             if (known := _cache.get(key)) is None:
                 wanted.setdefault(len(row), {}).setdefault(key, []).append(i)
             else:

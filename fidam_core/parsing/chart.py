@@ -6,12 +6,15 @@ from typing import Any
 
 import nltk
 import torch
+import torch_struct
 from benepar import nkutil, parse_chart, retokenization
 from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 WEIGHTS = "benepar_model.safetensors"
 SCALE = ":scale"
+
+torch_struct.TreeCRF.arg_constraints = {}  # or torch warns on every parse
 
 
 @dataclass

@@ -29,10 +29,8 @@ def with_phrases(example: Example, name: str | None = None) -> Example:
         while sentences:
             size = max(1, BATCH_WORDS // len(sentences[0]))
             batch, sentences = sentences[:size], sentences[size:]
-            inputs = [
-                Sentence(*([column[i] for i in span] for column in (words, spaces, example.tags)))
-                for span in batch
-            ]
+            cuts = [slice(span.start, span.stop) for span in batch]
+            inputs = [Sentence(words[cut], spaces[cut], list(example.tags[cut])) for cut in cuts]
             try:
                 trees = parser.parse(inputs)
             except ValueError as error:

@@ -28,10 +28,10 @@ def split_parse(parse: str) -> tuple[str, str]:
 
 def read_conllu(source: str) -> list[conllu.TokenList]:
     try:
-        sentences = conllu.parse("\n".join(map(_tabbed, source.splitlines())) + "\n")
+        parsed = conllu.parse("\n".join(map(_tabbed, source.splitlines())) + "\n")
     except ParseException as error:
         raise InputError(f"This is not CoNLL-U: {error}") from error
-    if not (sentences := [sentence for sentence in sentences if len(sentence)]):
+    if not (sentences := [sentence for sentence in parsed if len(sentence)]):
         raise InputError("The parse has no words. Give CoNLL-U, or a tree in brackets.")
     return sentences
 
@@ -59,7 +59,7 @@ def _surface(sentence: conllu.TokenList) -> list[tuple[conllu.Token, list[conllu
         if "form" not in token:
             raise InputError(f"CoNLL-U has {FIELDS} columns, and row {token['id']} has one.")
         if isinstance(token["id"], int):
-            if token["id"] > until:
+            if token["id"] > until or not found:
                 found.append((token, []))
             found[-1][1].append(token)
         elif token["id"] and token["id"][1] == "-":
@@ -69,7 +69,9 @@ def _surface(sentence: conllu.TokenList) -> list[tuple[conllu.Token, list[conllu
 
 
 def from_conllu(text: str, source: str) -> Example:
-    forms, players, tags, heads, relations, starts = [], [], [], [], [], []
+    forms, tags, relations, starts = [], [], [], []
+    players: list[int] = []
+    heads: list[int] = []
     for sentence in read_conllu(source):
         starts.append(first := len(heads))
         surface = _surface(sentence)

@@ -102,7 +102,7 @@ class Explanation(Result):
             return f"integrated, gap {abs(self.scores.gap):.2g}"
         if self.method.estimates and self.evaluations < 2 ** len(self.matrix):
             return f"estimate from {self.evaluations:,} coalitions"
-        return f"estimate from {self.options.samples} random draws"
+        return f"estimate from {draws} random draws" if (draws := self.options.samples) else "draft"
 
     @property
     def notes(self) -> list[str]:

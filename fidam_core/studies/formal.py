@@ -44,7 +44,8 @@ def replica(name: str, seed: int) -> str:
 
 
 def formal_table(language: str, plan: Plan) -> Record:
-    panels, models = {}, {}
+    panels: Record = {}
+    models: dict[str, str] = {}
     for net, title in NETS.items():
         name = f"{language}-{net}"
         seeds = SEEDS[: plan.size or STRINGS]

@@ -47,5 +47,5 @@ def top_heights(tree: TreeScores) -> list[float]:
         if node.parent is not None:
             heights[node.parent] = max(heights[node.parent], heights[place] + 1)
     # Among equal scores, as with a word worth nothing and a phrase that adds nothing, the lower.
-    order = np.lexsort((heights, [-node.absolute for node in tree.nodes]))
+    order = np.lexsort((heights, np.array([-node.absolute for node in tree.nodes])))
     return [float(heights[order[:k]].mean()) for k in range(1, TOP + 1)]

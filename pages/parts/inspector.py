@@ -41,7 +41,7 @@ def _calls(result: Explanation, model: Any, cell: Link) -> None:
     calls = work.result(calls_behind, result.example.text, model, options, cell, alone)
     if not calls:
         return
-    table(calls, cell, f"{options.scale} of {result.verdict.target}")
+    table(calls, cell, options.scale)
     if not result.method.removes:
         text.caption(
             "This method nudges the embeddings. Here the words are removed, for comparison."

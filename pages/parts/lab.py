@@ -53,7 +53,7 @@ def training(source: str | None) -> "Trained | None":
         NETS,
         default="lstm",
         required=True,
-        format_func=NETS.get,
+        format_func=NETS.__getitem__,
         label_visibility="collapsed",
     )
     if row.button("Train", type="primary", icon=":material/play_arrow:", disabled=source is None):

@@ -48,13 +48,17 @@ def show(example: Example | None) -> None:
 def _reattach(example: Example, parse: str) -> None:
     names = {i: f"{i + 1}. {shorten(word, 24)}" for i, word in enumerate(example.words)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        word = st.selectbox("The word", names, format_func=names.get, width=220)
+        word = st.selectbox("The word", names, format_func=names.__getitem__, width=220)
         # Not itself or a word below it, which would make a circle.
         heads = {ROOT: "nothing: it is a root"} | {
             i: n for i, n in names.items() if word not in example.lineage(i)
         }
         head = st.selectbox(
-            "depends on", heads, list(heads).index(example.heads[word]), heads.get, width=220
+            "depends on",
+            heads,
+            list(heads).index(example.heads[word]),
+            heads.__getitem__,
+            width=220,
         )
         if st.button("Reattach", disabled=head == example.heads[word]):
             state.put(

@@ -95,7 +95,9 @@ def select(
     **settings: Any,
 ) -> str:
     value = one_of(name, list(options), next(iter(options)) if default is None else default, why)
-    st.selectbox(label, options, format_func=options.get, **bound(name, value, clears), **settings)
+    st.selectbox(
+        label, options, format_func=options.__getitem__, **bound(name, value, clears), **settings
+    )
     return value
 
 
@@ -105,7 +107,7 @@ def segments(
     value = one_of(name, list(options), next(iter(options)))
     binding = bound(name, value, clears)
     st.segmented_control(
-        label, options, format_func=options.get, required=True, **binding, **settings
+        label, options, format_func=options.__getitem__, required=True, **binding, **settings
     )
     return value
 
@@ -125,9 +127,10 @@ def switch(label: str, name: str, **settings: Any) -> bool:
 
 def number(label: str, name: str, kind: str, **settings: Any) -> Any:
     value = count(name, kind)
-    shown = RANGES[kind][1] if value == "exact" else value
+    low, high = RANGES[kind]
+    shown = high if value == "exact" else value
     st.number_input(
-        label, *RANGES[kind], value=None, placeholder="default", **bound(name, shown), **settings
+        label, low, high, value=None, placeholder="default", **bound(name, shown), **settings
     )
     return value
 

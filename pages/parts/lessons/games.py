@@ -43,7 +43,7 @@ def four_calls() -> Link:
         both, first, second, neither = (call.output for call in calls)
         left, right = st.columns(2, gap="large")
         with left:
-            inspector.table(calls, (i, j), "log-odds of positive")
+            inspector.table(calls, (i, j), "log-odds")
             linked = bool({(i, j), (j, i)} & set(tree.example.links))
             st.markdown(
                 text.plain(
