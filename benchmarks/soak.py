@@ -15,7 +15,7 @@ MINUTES = 10
 SHOWN = """text => {
     if (new URLSearchParams(location.search).get('text') !== text) return null;
     const plot = document.querySelector('.st-key-heatmap:not([data-stale=true]) .js-plotly-plot');
-    const busy = document.querySelector('[data-testid=stApp]').dataset.testScriptState !== 'notRunning';
+    const busy = !document.querySelector('[data-test-script-state=notRunning]');
     return !busy && plot?.layout?.xaxis.ticktext.join('');
 }"""
 

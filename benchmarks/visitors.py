@@ -19,6 +19,12 @@ from fidam_core.paths import EXAMPLES
 from tests.browser.driver import Tab, chromium, server
 
 VISITORS, BROWSERS, LONGEST_WAIT = 40, 3, 60
+DRAWN = """text => {
+    const labels = [...document.querySelectorAll('.st-key-heatmap [aria-label]')];
+    const caption = labels.find(label => label.ariaLabel.includes(text))?.ariaLabel;
+    const matrix = document.querySelector('.st-key-heatmap .js-plotly-plot')?.data?.[0].z;
+    return caption && matrix?.length > 1 && [caption, matrix];
+}"""
 
 
 def sentences():
@@ -80,12 +86,7 @@ def run():
         for tab, text in zip(tabs, texts, strict=False):
             tab.enter("Sentence", text)
         for tab, text in zip(tabs, texts, strict=False):
-            seen = tab.page.wait_for_function(
-                """text => [...document.querySelectorAll('.st-key-heatmap [aria-label]')].filter(e => e.ariaLabel.includes(text))
-                    .map(e => [e.ariaLabel, document.querySelector('.st-key-heatmap .js-plotly-plot')?.data?.[0].z]).find(f => f[1]?.length > 1)""",
-                arg=text,
-                polling=200,
-            ).json_value()
+            seen = tab.page.wait_for_function(DRAWN, arg=text, polling=200).json_value()
             everyone.append((text, time.perf_counter() - start, seen[1], seen[0]))
         for done in visits:
             done.result()

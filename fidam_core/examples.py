@@ -17,9 +17,10 @@ SENTENCES = {
     ],
     "Next word": ["The keys to the cabinet", "The author of the reviews"],
     "A whole review": [
-        "I expected very little from this film. The trailer was loud and the title is dreadful. Yet the "
-        "first scene won me over. The two leads are not famous, but they are wonderful together. While "
-        "the middle drags, the ending is honest and deeply moving. I would not miss it."
+        "I expected very little from this film. The trailer was loud and the title is dreadful. "
+        "Yet the first scene won me over. The two leads are not famous, but they are wonderful "
+        "together. While the middle drags, the ending is honest and deeply moving. I would not "
+        "miss it."
     ],
 }
 #: The model that each kind of example is meant for.

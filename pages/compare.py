@@ -1,4 +1,4 @@
-"""Two sentences, models, methods or baselines side by side; or every method and baseline at once."""
+"""Two sentences, models, methods or baselines side by side; or the whole grid at once."""
 
 import streamlit as st
 

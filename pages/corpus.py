@@ -25,7 +25,8 @@ with right:
     )
 if upload is None:
     text.caption(
-        "Until you give a file, this is a sample of English PUD (Universal Dependencies, CC BY-SA 3.0)."
+        "Until you give a file, this is a sample of English PUD (Universal Dependencies, CC "
+        "BY-SA 3.0)."
     )
 
 if chosen and options:

@@ -24,7 +24,8 @@ with editor:
         **state.bound("grammar", source, OF_GRAMMAR),
     )
     text.caption(
-        "NLTK's notation: terminals in quotes, | between choices, and [0.5] for a probability. Rules without one share what is left."
+        "NLTK's notation: terminals in quotes, | between choices, and [0.5] for a probability. "
+        "Rules without one share what is left."
     )
 with samples:
     if preview := work.result(lab.preview, source):

@@ -13,7 +13,8 @@ file = st.file_uploader(
 )
 if file is None:
     text.note(
-        "Every figure's Export menu saves its numbers as JSON. Open such a file here to see it again."
+        "Every figure's Export menu saves its numbers as JSON. Open such a file here to see it "
+        "again."
     )
 else:
     content = decode(file.getvalue(), file.name)

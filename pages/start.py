@@ -20,7 +20,8 @@ with words:
     st.markdown(
         "A small network has learnt which strings of brackets are well nested. Nobody told it "
         "which bracket closes which.\n\n"
-        "1. Each **cell** shows how much two symbols matter *together*, beyond what each adds alone.\n"
+        "1. Each **cell** shows how much two symbols matter *together*, beyond what each "
+        "adds alone.\n"
         "2. **Green outlines** are the pairs that the grammar links.\n"
         "3. **ARR** is 1 when every linked pair is the strongest in its row."
     )

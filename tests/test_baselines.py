@@ -39,7 +39,7 @@ def assert_follows(draws, weights):
 
 
 def chance_of(text):
-    """Under the rules: each pair has 1/4, and each item of a sequence 1/2. All are equal at depth < 4."""
+    """Below depth 4, the rules give each pair 1/4, and each item of a sequence 1/2."""
     return (1 / 8) ** (len(text) // 2)
 
 

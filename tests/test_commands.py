@@ -125,7 +125,7 @@ def test_a_stopped_lab_model_can_be_saved_and_loaded_again():
 def test_the_small_models_train_on_a_users_file(name, fidam_command, tmp_path):
     rows = [
         f"the {noun} was {word},{label}"
-        for noun in "film plot cast song end book play set".split()
+        for noun in ["film", "plot", "cast", "song", "end", "book", "play", "set"]
         for word, label in (("great", "Up"), ("fine", "Up"), ("awful", "Down"), ("dull", "Down"))
     ]
     (tmp_path / "reviews.csv").write_text("\n".join(["Review,Sentiment", *rows]))

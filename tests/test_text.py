@@ -149,7 +149,8 @@ def test_refusals_of_long_text_come_before_anything_heavy_loads():
     code = """
 import sys, fidam_core as fidam
 for call, text in [(fidam.explain, "very " * 600 + "good"), (fidam.explain, "a" * 5000),
-                   (fidam.ls_tree, "very " * 2001), (fidam.explain, "ab " * 10**7), (fidam.explain, " ")]:
+                   (fidam.ls_tree, "very " * 2001), (fidam.explain, "ab " * 10**7),
+                   (fidam.explain, " ")]:
     try:
         call(text)
     except fidam.InputError as error:
@@ -208,3 +209,8 @@ def test_a_string_unlike_any_in_training_says_so(text, word):
         f"{word} than any in training"
         in fidam.explain(text, "dyck-lstm", "group-ablation").notes[0]
     )
+
+
+def test_every_coalition_times_too_many_draws_is_refused():
+    with pytest.raises(fidam.InputError, match="is 16 draws"):
+        fidam.explain("()" * 10, "dyck-lstm", baseline="unigram", samples=17, budget="exact")

@@ -28,7 +28,10 @@ def train(
     seed: Seed = 0,
     force: Force = False,
 ) -> None:
-    """Train a shipped model again, or a new one on your grammar. Its folder then serves as --model."""
+    """Train a shipped model, or one on your grammar.
+
+    Its folder then serves as --model.
+    """
     logging.basicConfig(format="%(message)s")
     logging.getLogger("fidam_core").setLevel(logging.INFO)
     if grammar and not name:

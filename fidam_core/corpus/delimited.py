@@ -76,7 +76,10 @@ def _items(rows: Rows, mark: str, width: int, text: int, label: int | None) -> I
                 line, problem='Its quotes do not balance. Write a quote inside a cell as "".'
             )
         elif len(cells) <= text or any(cell.strip() for cell in cells[width:]):
-            problem = f"It has {len(cells)} cells, not {width}. Put quotes around text that holds “{mark}”."
+            problem = (
+                f"It has {len(cells)} cells, not {width}. Put quotes around text that holds "
+                f"“{mark}”."
+            )
             yield Item(line, problem=problem)
         else:
             yield Item(

@@ -68,7 +68,7 @@ def explain_items(
 def run_to_file(
     items: list[Item], model: str, options: Options, output: Path, scheduler: str | None = None
 ) -> Iterator[Record]:
-    """Every record of the run: those already in `output`, and then each new one once it is stored."""
+    """Every record of the run: those already in `output`, then each new one once it is stored."""
     run, done = run_id(items, model, options), 0
     try:
         lock = FileLock(f"{output}.lock", blocking=False)

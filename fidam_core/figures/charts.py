@@ -65,7 +65,7 @@ def series_figure(
     height: int = 300,
     **y_axis: Any,
 ) -> go.Figure:
-    """`kind` is "lines", "markers" or "bars". Series named after ARR's controls are drawn as such."""
+    """`kind` is "lines", "markers" or "bars". ARR's controls always look the same."""
     named = any(isinstance(value, str) for value in x)
     places = list(range(len(x))) if named else list(x)
     traces: list[Spec] = []

@@ -82,7 +82,7 @@ class Scale:
 
 
 def literal(text: object, longest: int | None = None) -> str:
-    """Users' text as Plotly must be given it to draw it as typed. Every label passes through here."""
+    """Escapes text so that Plotly draws it as typed. Every label passes through here."""
     return html.escape(shorten(str(text), longest), quote=False).replace("$", "&#36;")
 
 
@@ -132,7 +132,7 @@ def labelled_axis(labels: list[str], backwards: bool = False, **settings: Any) -
 
 
 def hover_layer(x: list[float], y: list[float], texts: list[str], size: float, **more: Any) -> Spec:
-    """Invisible markers. They carry the hover text, and deliver the clicks that a heatmap does not."""
+    """Invisible markers that carry the hover text, and deliver clicks as a heatmap cannot."""
     clear = {"marker": {"opacity": 0}}
     return {
         "type": "scatter",

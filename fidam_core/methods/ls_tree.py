@@ -21,7 +21,7 @@ class Node:
 
 
 def tree_nodes(example: Example, tree: str) -> list[tuple[range, list[Phrase]]]:
-    """The trees of the forest. Each has its words, and its nodes: phrases, widest first, then words."""
+    """Each tree of the forest: its words, and its nodes. Phrases come widest first, then words."""
     phrases = nested(example.subtrees()) if tree == "dependency" else example.phrases
     # A parse that the user gave may join what the sentence splitter parted.
     starts = [s for s in example.starts if not any(p.words[0] < s <= p.words[-1] for p in phrases)]

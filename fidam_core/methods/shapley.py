@@ -39,6 +39,11 @@ def interaction_index(index: Index, game: Game, request: Request) -> Iterator[Sc
             f"The limit for exact scores is {limits.EXACT_PLAYERS} words, and this input has "
             f"{game.n}. Give a budget, to get an estimate."
         )
+    if size * game.draws > limits.EXACT_VALUES:
+        raise InputError(
+            f"With {game.n} words, the limit for trying every coalition is "
+            f"{limits.EXACT_VALUES // size} draws. Lower the samples, or the budget."
+        )
     with progress.task("Trying every coalition", size * game.draws) as task:
         if request.drafts and game.dear and size > FIRST_STAGE:
             yield from _estimates(index, game, min(size // 2, 512), request)

@@ -59,7 +59,7 @@ def compare(
 
 
 def with_links_of(first: Example, second: Example) -> Example:
-    """The second example under the first one's links, wherever both of a link's words correspond."""
+    """The second example under the first one's links, wherever their words correspond."""
     to = dict(aligned_words(first, second))
     links = [(to[i], to[j]) for i, j in first.links if i in to and j in to]
     rows = set(to.values())

@@ -134,18 +134,30 @@ class Bfloat16(Model):
     """Runs a Hub model's matrix products in bfloat16. Sums and norms stay in float32."""
 
     def __init__(self, exact: HubModel) -> None:
-        self.exact, self.labels = exact, exact.labels
+        self.inner, self.labels = copy.copy(exact), exact.labels
+        self.inner.net = _halved(exact.net)
         self.weights, self.device = exact.weights, exact.device
 
     def tokenize(self, text: str) -> list[Token]:
-        return self.exact.tokenize(text)
+        return self.inner.tokenize(text)
 
     def embed(self, ids: Tensor) -> Tensor:
-        return self.exact.embed(ids)
+        return self.inner.embed(ids)
 
     def classify(self, embeddings: Tensor) -> Tensor:
         with torch.autocast(self.device.type, torch.bfloat16):
-            return self.exact.classify(embeddings)
+            return self.inner.classify(embeddings)
+
+
+@lru_cache(maxsize=4)
+def _halved(net: Any) -> Any:
+    """A copy whose matrices are stored as bfloat16, so that no call has to convert them."""
+    embeddings = net.get_input_embeddings().weight
+    halved = copy.deepcopy(net, {id(embeddings): embeddings})
+    for weight in halved.parameters():
+        if weight.dim() == 2 and weight is not embeddings:
+            weight.data = weight.data.bfloat16()
+    return halved
 
 
 def native_bfloat16(device: torch.device) -> bool:

@@ -1,4 +1,4 @@
-"""The small networks. Each reads a batch of equally long embeddings and gives one log-odds a row."""
+"""The small networks. Each turns a batch of equally long embeddings into log-odds."""
 
 from collections.abc import Sequence
 
@@ -104,7 +104,7 @@ class Lstm(Net):
 
 
 class Transformer(Net):
-    """Each position attends to those before it, by their distance from it and from its mirror image.
+    """A position attends to earlier ones, by their distance from it and from its mirror image.
 
     Every position is scored for faults, and the string is as good as its worst position.
     """

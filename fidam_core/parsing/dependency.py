@@ -78,7 +78,8 @@ def _fetched() -> Path:
             if done.returncode or found is None:
                 raise InputError(
                     f"spaCy's {DEFAULT} could not be downloaded. Check the network and try again, "
-                    "or name a spaCy model's folder as the parser. Formal languages need no download."
+                    "or name a spaCy model's folder as the parser. Formal languages need no "
+                    "download."
                 )
             if not home.exists():
                 found.parent.rename(home)

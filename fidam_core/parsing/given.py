@@ -105,7 +105,8 @@ def _check_tree(words: list[conllu.Token]) -> None:
     for word in words:
         if not isinstance(word.get("head"), int) or not 0 <= word["head"] <= len(words):
             raise InputError(
-                f"Word {word['id']}, “{word['form']}”, needs a head from 0 to {len(words)} in column 7."
+                f"Word {word['id']}, “{word['form']}”, needs a head from 0 to {len(words)} in "
+                "column 7."
             )
     graph = nx.DiGraph((word["id"], word["head"]) for word in words)
     if not nx.is_directed_acyclic_graph(graph):

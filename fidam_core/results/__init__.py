@@ -1,1 +1,1 @@
-"""What an explanation is, once the model has done its part: plain data, and what follows from it."""
+"""Results, once the model has done its part: plain data, and what follows from it."""

@@ -1,4 +1,4 @@
-"""What pair scores and tree scores share: the input, the model's verdict, and how they were made."""
+"""What pair scores and tree scores share: the input, the verdict, and how they were made."""
 
 import json
 from dataclasses import asdict, dataclass

@@ -1,4 +1,4 @@
-"""Chen and Jordan's adversative table: how strongly “but” and its kin interact with their phrase."""
+"""The adversative table: how strongly “but” and its kin interact with their phrase."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Tables 1, 2 and 4 of Jumelet and Zuidema (2023): every method and baseline on a formal language."""
+"""Tables 1, 2 and 4 of Jumelet and Zuidema (2023): each method and baseline, on strings."""
 
 import random
 from collections.abc import Iterator

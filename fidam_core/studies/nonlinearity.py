@@ -30,7 +30,7 @@ def nonlinearity(plan: Plan) -> Record:
 
 
 def linear_correlation(tree: TreeScores) -> float | None:
-    """Pearson's, between the word values and the bag-of-words coefficients of the words it knows."""
+    """Pearson's, between word values and bag-of-words coefficients, over the known words."""
     bag = load_model("sst-bow")
     tokens = [bag.tokenize(word) for word in tree.words]
     known = [i for i, found in enumerate(tokens) if len(found) == 1 and found[0].id != UNKNOWN]

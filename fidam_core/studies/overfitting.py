@@ -1,4 +1,4 @@
-"""Catching overfitting without labels: Cook scores vary more on sentences that a model has not seen."""
+"""Catching overfitting without labels: Cook scores vary more on unseen sentences."""
 
 from collections.abc import Sequence
 from typing import Any

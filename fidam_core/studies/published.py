@@ -15,7 +15,7 @@ Table = dict[tuple[str, str], float]
 
 
 def _table(columns: tuple[str, ...], rows: dict[str, tuple[float, ...]], *hessians: float) -> Table:
-    """The paper's Hessian rows used other formulas than its text, so they have rows of their own."""
+    """The paper's Hessian rows do not follow its formulas, so they have rows of their own."""
     cells = {(row, columns[k]): arr for row, values in rows.items() for k, arr in enumerate(values)}
     variants = ("hessian-published", "hessian-input-published")
     return cells | {(variants[k], NO_BASELINE): arr for k, arr in enumerate(hessians)}

@@ -1,4 +1,4 @@
-"""Is “while” a contrast? A model reads it so where its parent node scores more than the word does."""
+"""Is “while” a contrast? A model reads it so where its parent node outscores the word."""
 
 from fidam_core.corpus.reading import read_labelled
 from fidam_core.errors import InputError

@@ -21,10 +21,11 @@ WORDS, POSITIONS, SENTENCES = 9_000, 24, 6_000
 SLURS = re.compile(
     codecs.decode(
         "avtt|avtf?#|arte|qnex(l|vr|rl)|pbbaf?#|pbby(vr|l)|puvaxf?#|puvanz[nr]a|qntb|jbcf?#|xvxr|"
-        "furra(l|vrf)|lvqf?#|wrjrff|wrjf?#|wncf?#|fdhnjf?#|erqfxva|vawha|unysoerrq|unys-(oerrq|pnfgr)|"
-        "zhynggb|bpgbebba|dhnqebba|cvpxnavaa|cvppnavaa|fnzob|t[vl]cf(l|vr)|uhaxl|uhaxvr|obuhax|cbynpx|"
-        "ternfre|zvpxf?#|uhaf?#|obpur|xnssve|ubggragbg|fnintrf|fcvpx?f?#|jbtf?#|snttbg|sntf?#|"
-        "dhrre|pevccyr|vzorpvyr|ergneq|zbeba|zvqtrg|juber|fyhg|ovgpu|pbybh?erq|zvfprtra",
+        "furra(l|vrf)|lvqf?#|wrjrff|wrjf?#|wncf?#|fdhnjf?#|erqfxva|vawha|"
+        "unysoerrq|unys-(oerrq|pnfgr)|zhynggb|bpgbebba|dhnqebba|cvpxnavaa|cvppnavaa|"
+        "fnzob|t[vl]cf(l|vr)|uhaxl|uhaxvr|obuhax|cbynpx|ternfre|zvpxf?#|uhaf?#|obpur|xnssve|"
+        "ubggragbg|fnintrf|fcvpx?f?#|jbtf?#|snttbg|sntf?#|dhrre|pevccyr|vzorpvyr|"
+        "ergneq|zbeba|zvqtrg|juber|fyhg|ovgpu|pbybh?erq|zvfprtra",
         "rot13",
     )
     .replace("#", r"\b")

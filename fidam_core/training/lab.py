@@ -1,4 +1,4 @@
-"""The Grammar lab's work: previewing a grammar, training with a live curve, and the model as a zip."""
+"""The Grammar lab's work: previewing a grammar, training on it, and the model as a zip."""
 
 import io
 import threading

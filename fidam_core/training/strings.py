@@ -33,7 +33,7 @@ class Batch:
 
 
 def balanced(language: Language, strings: Ints, rng: np.random.Generator, shortcut: bool) -> Batch:
-    """Each string beside a corruption of it. With `shortcut`, these are the paper's single flips."""
+    """Each string beside a corruption of it. With `shortcut`, the paper's single flips."""
     broken, found = language.corrupt(strings, rng, *((1, 0.0) if shortcut else ()))
     return Batch(
         np.concatenate([strings[found], broken[found]]), np.repeat([True, False], found.sum())

@@ -113,5 +113,8 @@ def _groups(table: Table, name: str) -> None:
         x, series, (GROUPINGS[grouping], "relative rank"), kind, 400, range=[0, 1.03]
     )
     first = table.result(0)
-    caption = f"ARR by {grouping} over {len(table.rows):,} inputs of {name}. Settings, as for the first: {first.caption()}"
+    caption = (
+        f"ARR by {grouping} over {len(table.rows):,} inputs of {name}. Settings, as for the "
+        f"first: {first.caption()}"
+    )
     chart.show(figure, "by-group", chart.Source(caption, lambda: rows, code=first.command(name)))

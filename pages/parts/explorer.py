@@ -65,9 +65,10 @@ def _ranks(result: Explanation) -> None:
     if (section := state.section("ARR row by row", "ranks")).open:
         with section:
             text.caption(
-                f"Each row is ranked by {result.rank_by}, from 0 for the weakest. ARR is the mean of the "
-                f"fractions on the right: {result.arr:.3f}. Shuffled rows would score {result.chance:.3f}, "
-                f"and preferring close words alone scores {result.nearness:.3f}."
+                f"Each row is ranked by {result.rank_by}, from 0 for the weakest. ARR is the mean "
+                f"of the fractions on the right: {result.arr:.3f}. Shuffled rows would score "
+                f"{result.chance:.3f}, and preferring close words alone scores "
+                f"{result.nearness:.3f}."
             )
             chart.show(ranks_figure(result), "ranks", chart.Source.of(result))
 
@@ -86,8 +87,8 @@ def _induced(result: Explanation) -> None:
                 else ""
             )
             text.caption(
-                f"First, the maximum spanning tree of the scores; on the other side of the words, the "
-                f"{name}. Shared arcs are solid green.{scores}"
+                "First, the maximum spanning tree of the scores; on the other side of the words, "
+                f"the {name}. Shared arcs are solid green.{scores}"
             )
             chart.show(
                 induced_figure(result, induced, chart.tree_width() - 40),

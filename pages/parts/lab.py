@@ -33,7 +33,7 @@ def _unpack(archive: bytes) -> "Trained":
 
 
 def training(source: str | None) -> "Trained | None":
-    """The controls and the curve. Returns the model for this grammar, or the one that was loaded."""
+    """The controls and the curve. Returns the model for this grammar, or the loaded one."""
     if not access.rights().may_train:
         text.note(
             "The host has not let visitors train models. They can, with fidam --allow-training."
@@ -44,7 +44,8 @@ def training(source: str | None) -> "Trained | None":
         loaded = work.result(_unpack, file.getvalue())
         if loaded:
             text.note(
-                f"Explaining the model in {file.name}, with its own grammar. Remove the file to train another."
+                f"Explaining the model in {file.name}, with its own grammar. Remove the file to "
+                "train another."
             )
         return loaded
     row = st.container(horizontal=True, vertical_alignment="center")
@@ -83,7 +84,10 @@ def _report(trained: "Trained", row: Any) -> None:
         scores = trained.scores
         perfect = scores["train"] == scores.get("test", 1) == 1
         held_out = f", {scores['test']:.2%} on held-out strings" if "test" in scores else ""
-        figures = f"{scores['train']:.2%} on training strings{held_out} and {scores['fresh']:.2%} on fresh ones."
+        figures = (
+            f"{scores['train']:.2%} on training strings{held_out} and {scores['fresh']:.2%} on "
+            "fresh ones."
+        )
         if perfect:
             st.success(f"Perfect: {figures}")
         else:

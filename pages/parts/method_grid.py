@@ -40,7 +40,10 @@ def show() -> None:
         seen.follow(every=0.7)
     if not ranked:
         return
-    caption = f"ARR of each method and baseline for “{sentence}”; model {results[ranked[0]].model}; seed {options.seed}."
+    caption = (
+        f"ARR of each method and baseline for “{sentence}”; model {results[ranked[0]].model}; "
+        f"seed {options.seed}."
+    )
     cells = {key: _cell(cell) for key, cell in found.items()}
     chart.show(arr_grid(cells, keys), "grid", chart.Source(caption, lambda: rows), clicked)
     picked = next((key for key in ranked if ",".join(key) == state.get("pick")), ranked[0])

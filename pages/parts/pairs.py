@@ -101,7 +101,10 @@ def headline(result: Explanation) -> None:
     parts = [text.tag("b", result.verdict, "verdict")]
     if result.arr is not None:
         span = " ({:.2f} to {:.2f})".format(*result.arr_interval) if result.arr_interval else ""
-        hint = f"Average Relative Rank: how high the {result.example.link_name} rank in their rows, by {result.rank_by}."
+        hint = (
+            f"Average Relative Rank: how high the {result.example.link_name} rank in their rows, "
+            f"by {result.rank_by}."
+        )
         controls = f"{span} chance {result.chance:.2f} · nearness {result.nearness:.2f}"
         arr = (
             text.tag("b", f"ARR {result.arr:.2f}", "arr", title=hint)

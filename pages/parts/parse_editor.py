@@ -61,7 +61,6 @@ def _reattach(example: Example, parse: str) -> None:
             width=220,
         )
         if st.button("Reattach", disabled=head == example.heads[word]):
-            state.put(
-                parse=f"{to_conllu(example.reattached(word, head))}\n{split_parse(parse)[1]}".strip()
-            )
+            heads_given = to_conllu(example.reattached(word, head))
+            state.put(parse=f"{heads_given}\n{split_parse(parse)[1]}".strip())
             st.rerun()

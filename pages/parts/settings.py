@@ -37,7 +37,8 @@ class Chosen:
 def explained(table: Mapping[str, Any]) -> str:
     """A help text that lists a table's rows."""
     return "\n\n".join(
-        f"**{text.plain(getattr(row, 'label', name))}:** {text.plain(getattr(row, 'explanation', row))}"
+        f"**{text.plain(getattr(row, 'label', name))}:** "
+        f"{text.plain(getattr(row, 'explanation', row))}"
         for name, row in table.items()
     )
 
@@ -84,7 +85,8 @@ def model(built_in: list[str], side: str = "", default: str | None = None) -> Ch
         if value in offered or value in trusted:
             return work.result(Chosen.of, value)
         text.note(
-            f"This link names the model “{value}”, which is not built in. It may have to be downloaded."
+            f"This link names the model “{value}”, which is not built in. It may have to be "
+            "downloaded."
         )
         st.button("Load this model", key=f"{side}consent", on_click=trusted.add, args=(value,))
     return None
@@ -118,7 +120,8 @@ def options(chosen: Chosen, side: str = "", method: str = "sii") -> Options:
     )
     if not side and not state.presenting():
         text.caption(
-            f"{row.explanation} {BASELINES[removal].explanation if row.removes else 'It uses no baseline.'}"
+            f"{row.explanation} "
+            f"{BASELINES[removal].explanation if row.removes else 'It uses no baseline.'}"
         )
     return more(replace(next_words(chosen, side), method=method, baseline=removal), chosen, side)
 

@@ -96,7 +96,8 @@ def _one_parse(first: Explanation, second: Explanation) -> Explanation:
     if shared is second.example:
         return second
     text.note(
-        "The two sides have different links, so part of the gap between their ARRs comes from the parse."
+        "The two sides have different links, so part of the gap between their ARRs comes from "
+        "the parse."
     )
     return (
         replace(second, example=shared)
@@ -133,6 +134,6 @@ def _difference(first: Explanation, second: Explanation, scale: Scale) -> None:
         agreement = "undefined" if found.rank_agreement is None else f"{found.rank_agreement:.2f}"
         st.metric("Rank agreement", agreement)
         text.caption(
-            f"Spearman's correlation over the pairs of the {len(found.words)} words that correspond. "
-            "At 1, both sides put the pairs in the same order."
+            f"Spearman's correlation over the pairs of the {len(found.words)} words that "
+            "correspond. At 1, both sides put the pairs in the same order."
         )

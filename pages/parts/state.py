@@ -1,6 +1,6 @@
 """The URL holds each page's whole state. These widgets read it, check it and write it.
 
-Streamlit's own binding drops a bad value silently, and puts a menu's label in the link, not its name.
+Streamlit's own binding drops a bad value silently, and puts menus' labels in the link, not names.
 """
 
 from collections.abc import Callable, Mapping, Sequence

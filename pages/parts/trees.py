@@ -48,7 +48,8 @@ def show(
     st.subheader(
         "Phrases",
         anchor=False,
-        help="LS-Tree fits one value a word to the model's response on every node. A node's Cook score is how far it moves that fit.",
+        help="LS-Tree fits one value a word to the model's response on every node. A node's Cook "
+        "score is how far it moves that fit.",
     )
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         score = score_control()
@@ -57,7 +58,8 @@ def show(
             "All four sentiment models", "four"
         )
     text.caption(
-        "The method and baseline in the sidebar affect only the pair scores. Beside each word is its word value."
+        "The method and baseline in the sidebar affect only the pair scores. Beside each word is "
+        "its word value."
     )
     if not seen.result:
         seen.follow()
@@ -122,7 +124,7 @@ def which_sentences(result: TreeScores) -> list[int]:
             "span",
             word,
             "chosen" * (i in chosen),
-            style=f"background:{scale.colour(value)};color:{scale.ink(value).get('color', 'inherit')}",
+            style=f"background:{scale.colour(value)}" + ";color:white" * bool(scale.ink(value)),
             title=f"word value {number(value)}",
         )
         + " " * (example.text[end : end + 1] == " ")
@@ -133,7 +135,8 @@ def which_sentences(result: TreeScores) -> list[int]:
     whole.html(text.wrap("div", "".join(marked), "coloured result"))
     whole.caption(
         text.plain(
-            f"Word values: blue is towards {result.verdict.target}, orange towards {result.verdict.opposite}."
+            f"Word values: blue is towards {result.verdict.target}, orange towards "
+            f"{result.verdict.opposite}."
         )
     )
     return [chosen.start]

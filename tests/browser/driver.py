@@ -14,12 +14,13 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.install import on_path
 
-PATIENCE = 90_000
+PATIENCE = int(os.environ.get("PATIENCE", 90_000))  # milliseconds
 QUIET = """() => {
-    const app = document.querySelector('[data-testid=stApp]');
-    const busy = app?.dataset.testScriptState !== 'notRunning'
-        || document.querySelector('[data-testid=stProgress], [data-testid=stSkeleton], [data-stale=true]')
-        || [...document.querySelectorAll('[data-testid=stPlotlyChart]')].some(c => !c.querySelector('.main-svg'));
+    const has = selector => document.querySelector(selector);
+    const charts = [...document.querySelectorAll('[data-testid=stPlotlyChart]')];
+    const busy = !has('[data-test-script-state=notRunning]') || has('[data-stale=true]')
+        || has('[data-testid=stProgress], [data-testid=stSkeleton]')
+        || charts.some(chart => !chart.querySelector('.main-svg'));
     if (busy || !window.quietSince) window.quietSince = performance.now();
     return performance.now() - window.quietSince > 500;
 }"""
@@ -137,7 +138,8 @@ class Tab:
         x, y = self.plot(name).evaluate(
             """(plot, [row, column]) => {
                 const {xaxis, yaxis} = plot._fullLayout, box = plot.getBoundingClientRect();
-                return [box.x + xaxis._offset + xaxis.l2p(column), box.y + yaxis._offset + yaxis.l2p(row)];
+                return [box.x + xaxis._offset + xaxis.l2p(column),
+                        box.y + yaxis._offset + yaxis.l2p(row)];
             }""",
             [row, column],
         )

@@ -1,4 +1,4 @@
-"""Finds a Chromium for the tests and benchmarks. Run as a script, it installs one if there is none."""
+"""Finds a Chromium for the tests. Run as a script, it installs one if there is none."""
 
 import shutil
 import subprocess

@@ -31,29 +31,30 @@ LESSONS = [
     ),
     Lesson(
         "Removing a word is a choice",
-        "A model cannot read a gap, so something must stand in. A zero vector is an input that it has "
-        "never seen. The other kind of bracket is one that it understands.",
+        "A model cannot read a gap, so something must stand in. A zero vector is an input that "
+        "it has never seen. The other kind of bracket is one that it understands.",
         "Type another string. The model is the same on both sides: only the question differs.",
         evidence.removal,
     ),
     Lesson(
         "ARR, and the score to beat",
-        "Rank each row, and see where the word's head falls. **ARR** is the mean of those ranks. But "
-        "heads are usually next door, so merely preferring **near** words scores well too.",
+        "Rank each row, and see where the word's head falls. **ARR** is the mean of those ranks. "
+        "But heads are usually next door, so merely preferring **near** words scores well too.",
         "Switch to nearness, which never looks at the model. Who wins?",
         evidence.ranks,
     ),
     Lesson(
         "Cook's distance",
-        "How much does one point matter? Fit with it and without it, and see how far the fit moves. "
-        "LS-Tree asks the same of each phrase, when it fits one value a word.",
-        "Move the orange point, first in the middle and then at the edge. Then step through the phrases.",
+        "How much does one point matter? Fit with it and without it, and see how far the fit "
+        "moves. LS-Tree asks the same of each phrase, when it fits one value a word.",
+        "Move the orange point, first in the middle and then at the edge. Then step through the "
+        "phrases.",
         cook.show,
     ),
     Lesson(
         "100% is not understanding",
-        "One flipped bracket always upsets the counts. A net trained only against such flips can be "
-        "perfect on its test set by counting, without checking the order.",
+        "One flipped bracket always upsets the counts. A net trained only against such flips can "
+        "be perfect on its test set by counting, without checking the order.",
         "Swap two brackets of a well-formed string, and see which net notices.",
         evidence.shortcut,
     ),

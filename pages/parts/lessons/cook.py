@@ -37,7 +37,8 @@ def show() -> tuple[str, dict[str, str]]:
             ]
             st.markdown(
                 text.plain(
-                    f"The values move by {number(node.signed)} in all: its signed score. They move a distance of {node.absolute:.2f}: its absolute score."
+                    f"The values move by {number(node.signed)} in all: its signed score. They "
+                    f"move a distance of {node.absolute:.2f}: its absolute score."
                 )
             )
             figure = series_figure(words, series, ("", "word value"), "bars", 270)

@@ -71,7 +71,8 @@ def ranks() -> Link:
             )
         words.metric("The mean of the fractions", f"{shown.arr:.2f}")
         words.caption(
-            "Each row is ranked from 0. The green outline is the word's head, and the root has none."
+            "Each row is ranked from 0. The green outline is the word's head, and the root has "
+            "none."
         )
     return "sentence", {"text": sentence, "ranks": "1"}
 
@@ -116,7 +117,8 @@ def two_tables() -> Link:
         ]
         best = max(cells, key=lambda cell: cell["mean"])
         st.markdown(
-            f"**{title}.** The best cell scores {best['mean']:.2f}, where nearness scores {best['nearness']:.2f}."
+            f"**{title}.** The best cell scores {best['mean']:.2f}, where nearness scores "
+            f"{best['nearness']:.2f}."
         )
         tables.table(record | {"panels": {panel: cells}}, panel, view)
     return "experiments", {"study": "table-3"}

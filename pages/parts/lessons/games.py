@@ -47,9 +47,10 @@ def four_calls() -> Link:
             linked = bool({(i, j), (j, i)} & set(tree.example.links))
             st.markdown(
                 text.plain(
-                    f"If they only added up, the two would give {number(first + second - neither)}. They give "
-                    f"{number(both)}. The parser {'links' if linked else 'does not link'} them: a parse says which "
-                    "word depends on which, while an interaction says whose meaning changes whose."
+                    "If they only added up, the two would give "
+                    f"{number(first + second - neither)}. They give {number(both)}. The parser "
+                    f"{'links' if linked else 'does not link'} them: a parse says which word "
+                    "depends on which, while an interaction says whose meaning changes whose."
                 )
             )
         with right:

@@ -24,9 +24,9 @@ def draw(record: Record) -> None:
     corpus, expressions = common.corpus(record), record["expressions"]
     ours = record["corpora"][corpus]
     text.caption(
-        "The first figure is the absolute Cook score of the phrase around the word, and the bracket is "
-        "the word's own. Both are in units of the model's average score, given after its name. Last "
-        "comes the number of uses. Click a cell to list them."
+        "The first figure is the absolute Cook score of the phrase around the word, and the "
+        "bracket is the word's own. Both are in units of the model's average score, given after "
+        "its name. Last comes the number of uses. Click a cell to list them."
     )
     rows = [
         {
@@ -77,12 +77,8 @@ def _uses(record: Record, corpus: str, title: str, uses: list[list[Any]]) -> Non
     texts, data = record.get("texts"), access.data_folder()
     if not texts and data and corpus in ("SST", "IMDB"):
         texts = work.result(_public, data, corpus)
-    text.caption(
-        title
-        + "."
-        + (not texts)
-        * " This corpus's text is not shipped. Start the app with --data to read it here, or rerun the study below."
-    )
+    hint = "The text is not shipped: start the app with --data to read it here, or rerun below."
+    text.caption(f"{title}. {'' if texts else hint}")
     rows = [
         {
             "sentence": texts[i] if texts and i < len(texts) else f"{corpus} sentence {i + 1}",

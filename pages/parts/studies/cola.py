@@ -28,8 +28,9 @@ def draw(record: Record) -> None:
             for key, lead in found["leads"].items()
         ]
         sentence = (
-            f"Over {links}, {ROWS[row]} with {column}, ranked by {by}, did best on training sentences. "
-            f"On {found['dev']['count']} dev sentences it scores {found['dev']['mean']:.3f}: {'; '.join(verdicts)}."
+            f"Over {links}, {ROWS[row]} with {column}, ranked by {by}, did best on training "
+            f"sentences. On {found['dev']['count']} dev sentences it scores "
+            f"{found['dev']['mean']:.3f}: {'; '.join(verdicts)}."
         )
         st.markdown(text.plain(sentence))
     points = record["points"]
@@ -38,7 +39,10 @@ def draw(record: Record) -> None:
         with column:
             test = record["correlations"].get(key)
             ours = f"{test['rho']:+.2f} (p = {test['p']:.2g})" if test else "undefined"
-            caption = f"ARR against {title}, for {cell}. Spearman: {ours}; the paper has {COLA_CORRELATIONS[key]:+.2f}."
+            caption = (
+                f"ARR against {title}, for {cell}. Spearman: {ours}; the paper has "
+                f"{COLA_CORRELATIONS[key]:+.2f}."
+            )
             text.caption(caption)
             rows = [{key: x, "arr": arr} for x, arr in zip(points[key], points["arr"], strict=True)]
             figure = series_figure(points[key], {"ARR": points["arr"]}, (title, "ARR"), "markers")

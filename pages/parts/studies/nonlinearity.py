@@ -17,7 +17,10 @@ def draw(record: Record) -> None:
     found = {common.model_label(model): row for model, row in record["corpora"][corpus].items()}
     left, right = st.columns(2, gap="large")
     with left:
-        caption = f"The mean correlation of a sentence's word values with the bag-of-words coefficients, on {corpus}."
+        caption = (
+            "The mean correlation of a sentence's word values with the bag-of-words "
+            f"coefficients, on {corpus}."
+        )
         rows = [
             {"model": name, **row["correlation"]}
             for name, row in found.items()
@@ -28,7 +31,8 @@ def draw(record: Record) -> None:
             labels, {"correlation": [row["mean"] for row in rows]}, ("", "correlation"), "bars", 380
         )
         text.caption(
-            f"{caption} Lower is less linear. Sentences: {max((row['count'] for row in rows), default=0)}."
+            f"{caption} Lower is less linear. Sentences: "
+            f"{max((row['count'] for row in rows), default=0)}."
         )
         chart.show(figure, "correlation", common.source(record, caption, rows))
     with right:

@@ -17,7 +17,8 @@ PANELS = {
 
 def plan(_name: str) -> Plan | None:
     text.caption(
-        "Test any model: give sentences that it was trained on, and others like them that it was not."
+        "Test any model: give sentences that it was trained on, and others like them that it was "
+        "not."
     )
     left, right = st.columns(2)
     with left:
@@ -47,7 +48,8 @@ def draw(record: Record) -> None:
     fires = f"first fires at epoch {curve['fires']}" if curve["fires"] else "never fires"
     caption = (
         f"The {net}'s held-out loss is lowest at epoch {curve['best']}. The test, which compares "
-        f"{record['sentences']} sentences of each kind and needs no labels, {fires} at the 5% level."
+        f"{record['sentences']} sentences of each kind and needs no labels, {fires} at the 5% "
+        "level."
     )
     st.markdown(text.plain(caption))
     points = curve["points"]

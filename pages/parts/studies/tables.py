@@ -52,8 +52,8 @@ def draw(record: Record) -> None:
 
     table(record, panel, view, clicked)
     text.caption(
-        "Under each ARR: its 95% interval and the number of inputs. Hover for the controls, and click "
-        "for an example. Blue is above 0.5, or above the figure subtracted."
+        "Under each ARR: its 95% interval and the number of inputs. Hover for the controls, and "
+        "click for an example. Blue is above 0.5, or above the figure subtracted."
     )
     for finding in FINDINGS.get(name, []):
         if found := finding.check(panels[panel]):
@@ -119,7 +119,8 @@ def _describe(key: Key, cell: Record | None, theirs: float | None) -> str:
         lines.append(f"ours: {cell['mean']:.3f}, ranked by {cell['rank_by']}")
         lines.append(f"chance {cell['chance']:.3f}, nearness {cell['nearness']:.3f}")
         lines.append(
-            f"{cell['count']} explanations of {cell['distinct']} inputs, up to {cell['longest']} long"
+            f"{cell['count']} explanations of {cell['distinct']} inputs, up to {cell['longest']} "
+            "long"
         )
         if len(cell["by_model"]) > 1:
             lines.append("by training seed: " + ", ".join(f"{arr:.3f}" for arr in cell["by_model"]))
@@ -140,7 +141,8 @@ def _example(record: Record, panel: str, cell: Record) -> None:
         else "CoLA's text is not shipped, so this is a sentence of our own"
     )
     text.caption(
-        f"{whose}, under {METHODS[method].label} with {COLUMNS[cell['column']].replace(chr(10), ' ')}."
+        f"{whose}, under {METHODS[method].label} with "
+        f"{COLUMNS[cell['column']].replace(chr(10), ' ')}."
     )
     found = pairs.live(sentence, model, Options(method, baseline, rank_by=cell["rank_by"]))
     pairs.status_row(found)

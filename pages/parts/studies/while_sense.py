@@ -16,8 +16,9 @@ def plan(_name: str) -> Plan:
 def draw(record: Record) -> None:
     models, rows = list(record["models"]), record["rows"]
     text.caption(
-        "A model reads “while” as a contrast where the phrase around it scores more than the word "
-        "alone (in brackets). The example sentences and their senses are model-written and model-labelled."
+        "A model reads “while” as a contrast where the phrase around it scores more than the "
+        "word alone (in brackets). The example sentences and their senses are model-written and "
+        "model-labelled."
     )
     if record["right"]:
         marks = (
