@@ -5,14 +5,11 @@ import streamlit as st
 from fidam_core.studies import STUDIES
 from pages.parts import state, studies, text
 
+OF_STUDY = ("panel", "pick", "live", "show", "corpus")
+
 with st.sidebar:
-    name = state.one_of("study", list(STUDIES), "table-2")
-    st.radio(
-        "Study",
-        list(STUDIES),
-        format_func=lambda key: text.plain(STUDIES[key].label),
-        **state.bound("study", name, clears=("panel", "pick", "live", "show", "corpus")),
-    )
+    labels = {key: text.plain(row.label) for key, row in STUDIES.items()}
+    name = state.select("Study", "study", labels, "table-2", OF_STUDY, widget=st.radio)
 
 st.subheader(text.plain(STUDIES[name].label), anchor=False)
 studies.show(name)

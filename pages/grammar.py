@@ -19,6 +19,7 @@ with editor:
     source = state.get("grammar", PRESETS[preset])
     st.text_area(
         "Grammar",
+        source,
         height=275,
         label_visibility="collapsed",
         **state.bound("grammar", source, OF_GRAMMAR),

@@ -5,18 +5,11 @@ import streamlit as st
 from pages.parts import state, text
 from pages.parts.lessons import LESSONS
 
-names = [str(k) for k in range(1, len(LESSONS) + 1)]
-number = int(state.one_of("lesson", names, "1"))
-lesson = LESSONS[number - 1]
 fresh = dict.fromkeys(name for name in st.session_state["url"] if name != "presenting")
-
 with st.sidebar:
-    st.radio(
-        "Lessons",
-        names,
-        format_func=lambda k: text.plain(f"{k}. {LESSONS[int(k) - 1].title}"),
-        **state.bound("lesson", str(number), clears=list(fresh)),
-    )
+    titles = {str(k): text.plain(f"{k}. {lesson.title}") for k, lesson in enumerate(LESSONS, 1)}
+    number = int(state.select("Lessons", "lesson", titles, clears=list(fresh), widget=st.radio))
+lesson = LESSONS[number - 1]
 
 st.header(f"{number}. {lesson.title}", anchor=False)
 st.markdown(lesson.idea)

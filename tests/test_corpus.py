@@ -46,6 +46,7 @@ CLEAN = {
     "capitals.CSV": table(",", ("ID", " Sentence ")),
     "title.csv": "My corpus, version 2\n\n" + table(","),
     "excel.tsv": table("\t"),
+    "commas.tsv": table(","),
     "quoted.tsv": table("\t", quoting=csv.QUOTE_ALL),
     "tabs.txt": table("\t"),
     "cola.tsv": "\n".join(f"gj04\t1\t\t{text}" for text in TEXTS),
@@ -78,7 +79,8 @@ def test_unbalanced_quotes_are_text_in_tsv_and_spoil_one_row_in_csv():
         (b"good,bad\na b,c d", "a.csv", "No column is headed “sentence”"),
         ("caf\u00e9".encode("cp1252"), "a.txt", "not UTF-8"),
         ("a film".encode("utf-16"), "a.txt", "not UTF-8"),
-        (b"\n \n", "a.txt", "holds no inputs"),
+        (b"\n \n", "a.txt", "is empty"),
+        (b"sentence\n", "a.csv", "holds no inputs"),
         (b"a", "a.xlsx", "must end in"),
         (b"a\n" * 100_001, "a.txt", "limit of 100,000 inputs"),
         (b"a" * (20 * 2**20 + 1), "a.txt", "limit of 20 MB"),
@@ -88,6 +90,11 @@ def test_unbalanced_quotes_are_text_in_tsv_and_spoil_one_row_in_csv():
 def test_an_ambiguous_or_oversized_file_names_the_cause(content, name, message):
     with pytest.raises(fidam.InputError, match=message):
         read_corpus(decode(content, name), name)
+
+
+def test_a_spreadsheets_tsv_can_hold_line_breaks_and_tabs():
+    found = read('id\ttext\n1\t"Two\nlines"\n2\t"A\ttab"\n3\tPlain', "a.tsv")
+    assert [item.text for item in found] == ["Two lines", "A tab", "Plain"]
 
 
 def test_a_column_can_be_named_or_numbered():

@@ -1,5 +1,6 @@
 """The `fidam` command. Its modules import only the light tables, so `--help` answers at once."""
 
+import io
 import os
 import sys
 
@@ -16,6 +17,8 @@ for command in (explain.explain, explain.tree, batch.run, batch.study, train.tra
 
 def main() -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack the letters of an input
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="fidam")
     except InputError as error:

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice
 
 from fidam_core import limits
 from fidam_core.errors import InputError
@@ -13,6 +13,7 @@ from fidam_core.errors import InputError
 TEXT_COLUMNS = ("sentence", "sentences", "text", "review", "input", "string")
 LABEL_COLUMNS = ("label", "sentiment", "class")
 TOP_ROWS = 12  # how far down a header is looked for
+HEAD = 10_000  # characters in which a delimiter must show
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 Rows = Iterator[tuple[int, list[str] | None]]  # a line number, and the cells if they can be read
@@ -32,7 +33,8 @@ def read_table(text: str, delimiter: str | None, column: str | None) -> Iterator
     wanted = [column.strip().lower()] if column else TEXT_COLUMNS
     headers = [
         (line, mark, names)
-        for mark in delimiter or ",;\t|"
+        for mark in dict.fromkeys((delimiter or "") + ",;\t|")
+        if mark in text[:HEAD] or mark == (delimiter or ",")
         for line, cells in islice(_rows(text, mark), TOP_ROWS)
         if set(names := [cell.strip().lower() for cell in cells or []]) & set(wanted)
     ]
@@ -59,7 +61,7 @@ def _headless(text: str, delimiter: str | None, column: str | None) -> Iterator[
     even = all(len(cells) == width for cells in top)
     wordy = [i for i in range(width * even) if 2 * sum(" " in c[i].strip() for c in top) > len(top)]
     if column or len(wordy) != 1 or " " not in top[0][wordy[0]].strip():
-        first = ", ".join(f"“{cell[:30]}”" for cell in top[0][:8]) if top else "nothing"
+        first = ", ".join(f"“{cell[:30]}”" for cells in top[:1] for cell in cells[:8])
         raise InputError(
             f"No column is headed “{column or 'sentence'}”. The first row has {first}. "
             "Name the column that holds the text, or give its number."
@@ -90,8 +92,21 @@ def _items(rows: Rows, mark: str, width: int, text: int, label: int | None) -> I
 
 
 def _rows(text: str, mark: str) -> Rows:
-    rows = _tab_rows(text) if mark == "\t" else _quoted_rows(text, mark)
-    return ((line, cells) for line, cells in rows if cells is None or "".join(cells).strip())
+    def filled(rows: Rows) -> Rows:
+        return ((line, cells) for line, cells in rows if cells is None or "".join(cells).strip())
+
+    def even(rows: Rows) -> bool:
+        """Whether, below any title, every row can be read and has as many cells as the others."""
+        widths = dropwhile(
+            lambda width: width == 1, (len(cells or ()) for _, cells in filled(rows))
+        )
+        return bool(first := next(widths, 0)) and all(width == first for width in widths)
+
+    # A tab-separated file is quoted only if that mends it: a cell holds a tab or a line break.
+    quoted = mark != "\t" or (
+        '"' in text and not even(_tab_rows(text)) and even(_quoted_rows(text, mark))
+    )
+    return filled(_quoted_rows(text, mark) if quoted else _tab_rows(text))
 
 
 def _tab_rows(text: str) -> Rows:

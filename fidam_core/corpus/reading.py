@@ -22,6 +22,8 @@ def read_corpus(text: str, name: str, column: str | None = None) -> list[Item]:
     suffix = PurePath(name).suffix.lower().removeprefix(".")
     if suffix not in SUFFIXES:
         raise InputError(f"The name {name} must end in one of: .{', .'.join(SUFFIXES)}.")
+    if not text.strip():
+        raise InputError(f"{name} is empty.")
     if suffix in ("csv", "tsv"):
         items = read_table(text, "\t" if suffix == "tsv" else None, column)
     elif suffix.startswith("conll"):
@@ -66,7 +68,7 @@ def read_labelled(path: Path) -> tuple[list[str], list[str]]:
     texts = [
         tidy(re.sub(r"<br ?/?>", " ", item.text)) for item in items
     ]  # as IMDB marks paragraphs
-    return texts, [item.label.lower() for item in items]
+    return texts, [re.sub(r"(?<=\d)\.0+$", "", item.label.lower()) for item in items]
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

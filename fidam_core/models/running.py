@@ -1,5 +1,6 @@
 """Running a model on rows of token ids: in batches of one length, and each row only once."""
 
+import hashlib
 import threading
 import weakref
 from collections.abc import Callable, Hashable, Sequence
@@ -41,14 +42,11 @@ def batch_rows(model: Model, length: int) -> int:
 
 def logits(model: Model, rows: Ints | Sequence[Ints]) -> Floats:
     """The logits of each row. Each counts 1 towards the task under way."""
-    found = np.empty((len(rows), len(model.labels)))
-    if model.cheap and isinstance(rows, np.ndarray):
-        step = batch_rows(model, rows.shape[1])
-        for start in range(0, len(rows), step):
-            found[start : start + step] = _forward(model, rows[start : start + step])
-            progress.advance(min(step, len(rows) - start))
-        return found
+    if model.cheap and isinstance(rows, np.ndarray):  # remembered as a whole, not row by row
+        digest = hashlib.sha1(rows.astype(np.int32).tobytes(), usedforsecurity=False).digest()
+        return remembered(model, (rows.shape, digest), lambda: _in_batches(model, rows))
 
+    found = np.empty((len(rows), len(model.labels)))
     wanted: dict[int, dict[Hashable, list[int]]] = {}  # length -> row -> where it is wanted
     number = _number(model)
     with _lock:
@@ -69,6 +67,14 @@ def logits(model: Model, rows: Ints | Sequence[Ints]) -> Floats:
                     found[places] = _cache[key] = output.copy()
             progress.advance(sum(len(places) for _, places in batch))
     return found
+
+
+def _in_batches(model: Model, rows: Ints) -> Floats:
+    step, found = batch_rows(model, rows.shape[1]), []
+    for start in range(0, len(rows), step):
+        found.append(_forward(model, rows[start : start + step]))
+        progress.advance(len(found[-1]))
+    return np.concatenate(found)
 
 
 def remembered(model: Model, key: Hashable, compute: Callable[[], Floats]) -> Floats:

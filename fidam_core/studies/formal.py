@@ -30,12 +30,12 @@ def allowance(net: str, method: str, baseline: str) -> tuple[int, float]:
     if METHODS[method].estimates:  # exact, so the cost doubles with each symbol
         return {"lstm": (14, 10), "transformer": (10, 8)}[net][sampled], 1
     if method == "integrated-hessians":
-        return (
-            (20, 1 / 6 if sampled else 1 / 2)
-            if net == "lstm"
-            else (12, 1 / 10 if sampled else 1 / 4)
-        )
-    return (12, 1 / 4) if (net, method) == ("transformer", "hessian") else (20, 1)
+        return {"lstm": ((20, 1 / 2), (14, 1 / 11)), "transformer": ((12, 1 / 6), (10, 1 / 17))}[
+            net
+        ][sampled]
+    if net == "transformer" and (method == "hessian" or (sampled and method == "archipelago")):
+        return 20, 1 / 4
+    return 20, 1
 
 
 def replica(name: str, seed: int) -> str:

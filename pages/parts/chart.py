@@ -86,6 +86,7 @@ def export_menu(figure: go.Figure | None, name: str, source: Source) -> None:
         key=f"export-{name}",
         on_change="rerun",
     )
+    body = menu.container(width=520, height=340, border=False)  # sized, so that it opens in view
     if not menu.open:
         return
 
@@ -100,7 +101,7 @@ def export_menu(figure: go.Figure | None, name: str, source: Source) -> None:
     }
     files["csv"] = lambda: export.csv_bytes(source.rows()), "text/csv"
     files["json"] = source.json or (lambda: json.dumps(source.rows())), "application/json"
-    with menu, st.container(width=520):
+    with body:
         printable = export.can_print()
         with st.container(horizontal=True):
             for kind, (content, mime) in files.items():

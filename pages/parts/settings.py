@@ -72,7 +72,8 @@ def model(built_in: list[str], side: str = "", default: str | None = None) -> Ch
 
     st.selectbox(
         "Model",
-        list(dict.fromkeys([*offered, value])),
+        choices := list(dict.fromkeys([*offered, value])),
+        choices.index(value),
         format_func=lambda m: MODELS[m].label if m in MODELS else m,
         accept_new_options=typing,
         help=explained({m: MODELS[m] for m in offered if m in MODELS})
@@ -172,7 +173,7 @@ def _more(found: Options, chosen: Chosen, side: str) -> Options:
             "Budget",
             side + "budget",
             "budget",
-            help="The most coalitions that SII and STII may try. With 2ⁿ they are exact.",
+            help="The most coalitions that SII and STII may try. Type “exact” for all of them.",
         ),
         samples=state.number(
             "Draws",

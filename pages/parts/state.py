@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from fidam_core.errors import InputError
-from fidam_core.options import RANGES, whole_number
+from fidam_core.options import whole_number
 from pages.parts.text import plain
 
 
@@ -63,22 +63,18 @@ def one_of(name: str, options: Sequence[str], default: str, why: str | None = No
     return default
 
 
-def count(name: str, kind: str) -> Any:
-    """A whole number of a kind in `options.RANGES`, or None."""
-    try:
-        return whole_number(kind, get(name)) if get(name) else None
-    except InputError as error:
-        notice(f"In the link, {error} The default is shown.")
-        return None
-
-
 def bound(
     name: str, value: Any, clears: Sequence[str] = (), store: Callable[[Any], Any] = lambda v: v
 ) -> dict[str, Any]:
-    """A widget's key and callback. A change also removes from the URL what it `clears`."""
-    key = f"widget-{name}"
-    if key not in st.session_state or st.session_state[key] != value:  # or it would undo typing
-        st.session_state[key] = value
+    """The key and callback for a widget whose default is `value`.
+
+    A change also removes from the URL what it `clears`. Where the URL has moved on without the
+    widget, the widget gets a new key: a value pushed to the old one is lost if two redraws merge.
+    """
+    editions: dict[str, int] = st.session_state.setdefault("editions", {})
+    if st.session_state.get(f"widget-{name}-{editions.setdefault(name, 0)}", value) != value:
+        editions[name] += 1
+    key = f"widget-{name}-{editions[name]}"
     return {
         "key": key,
         "on_change": lambda: put(**dict.fromkeys(clears) | {name: store(st.session_state[key])}),
@@ -92,12 +88,12 @@ def select(
     default: str | None = None,
     clears: Sequence[str] = (),
     why: str | None = None,
+    widget: Callable[..., Any] = st.selectbox,
     **settings: Any,
 ) -> str:
     value = one_of(name, list(options), next(iter(options)) if default is None else default, why)
-    st.selectbox(
-        label, options, format_func=options.__getitem__, **bound(name, value, clears), **settings
-    )
+    index, binding = list(options).index(value), bound(name, value, clears)
+    widget(label, options, index, options.__getitem__, **binding, **settings)
     return value
 
 
@@ -107,7 +103,13 @@ def segments(
     value = one_of(name, list(options), next(iter(options)))
     binding = bound(name, value, clears)
     st.segmented_control(
-        label, options, format_func=options.__getitem__, required=True, **binding, **settings
+        label,
+        options,
+        default=value,
+        format_func=options.__getitem__,
+        required=True,
+        **binding,
+        **settings,
     )
     return value
 
@@ -115,34 +117,35 @@ def segments(
 def line(
     label: str, name: str, default: str = "", clears: Sequence[str] = (), **settings: Any
 ) -> str:
-    st.text_input(label, autocomplete="off", **bound(name, get(name, default), clears), **settings)
-    return get(name, default)
+    value = get(name, default)
+    st.text_input(label, value, autocomplete="off", **bound(name, value, clears), **settings)
+    return value
 
 
 def switch(label: str, name: str, **settings: Any) -> bool:
     on = get(name) == "1"
-    st.toggle(label, **bound(name, on, store=lambda value: 1 if value else None), **settings)
+    st.toggle(label, on, **bound(name, on, store=lambda value: 1 if value else None), **settings)
     return on
 
 
 def number(label: str, name: str, kind: str, **settings: Any) -> Any:
-    value = count(name, kind)
-    low, high = RANGES[kind]
-    shown = high if value == "exact" else value
-    st.number_input(
-        label, low, high, value=None, placeholder="default", **bound(name, shown), **settings
-    )
-    return value
+    """A whole number of a kind in `options.RANGES`, or None for the default."""
+    typed = line(label, name, placeholder="default", **settings).strip()
+    try:
+        return whole_number(kind, typed) if typed else None
+    except InputError as error:
+        notice(f"The {error} The default is shown.")
+        return None
 
 
 def slider(label: str, name: str, options: Sequence[int], default: int, **settings: Any) -> int:
     value = int(one_of(name, [str(option) for option in options], str(default)))
     if len(options) > 1:
-        st.select_slider(label, options, **bound(name, value), **settings)
+        st.select_slider(label, options, value, **bound(name, value), **settings)
     return value
 
 
 def section(label: str, name: str) -> Any:
     """An expander whose contents need computing only while it is `.open`."""
     binding = bound(name, get(name) == "1", store=lambda value: 1 if value else None)
-    return st.expander(label, **binding)
+    return st.expander(label, get(name) == "1", **binding)

@@ -99,10 +99,7 @@ class Tab:
         return self.settle()
 
     def pick(self, label, option):
-        box = self.page.get_by_test_id("stSelectbox").filter(
-            has=self.page.get_by_text(label, exact=True)
-        )
-        box.get_by_role("combobox").first.click()
+        self.page.get_by_role("combobox", name=label).first.click()
         self.page.get_by_role("option", name=option).first.click()
 
     def choose(self, label, option):

@@ -120,7 +120,7 @@ def test_markup_is_literal_on_the_page(tab):
 def test_an_estimate_can_be_stopped_refined_and_shared(tab):
     text = "The plot is silly, but the cast is a joy to watch."
     tab.page.goto(f"{tab.url}/sentence?text={text}&budget=4096")
-    tab.page.get_by_role("button", name="Stop").last.click()
+    tab.page.locator(".st-key-budget-stop button").click()
     used = int(tab.settle().query["budget"])
     assert used < 4096 and f"estimate from {used} coalitions" in tab.text
     tab.open("sentence", text=text, budget=32).click("Refine")
