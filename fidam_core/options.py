@@ -8,6 +8,7 @@ from fidam_core import limits
 from fidam_core.errors import InputError
 from fidam_core.tables import look_up
 
+PREDICTED = "predicted"  # as a target: whichever class the model gives the input
 SCALES = {
     "log-odds": "The target's logit against all the others.",
     "log-probability": "The log of the target's probability.",

@@ -7,16 +7,17 @@ one over t in (0, 1), at z = (t, ..., t):
     and the diagonal adds the integral of  -ln t  dg / dz_i.
 
 The entries sum to f(x) - f(x'). Trained nets change abruptly along the path, so fixed nodes can be
-wildly wrong. Here one cheap product at each node finds where nodes are needed, and the n products
-of a full Hessian are paid only at the nodes that are kept.
+wildly wrong. Here gradients alone find where nodes are needed, and the n products of a full Hessian
+are paid only at the nodes that are kept.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from scipy.special import entr
 from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
@@ -26,10 +27,20 @@ from fidam_core.baselines.game import ModelGame
 from fidam_core.methods.curvature import as_floats, derivatives, rows
 from fidam_core.methods.scores import Request, Scores, over_draws
 
-TOLERANCE = 0.008  # of the larger of f(x) - f(x') and one logit
-CHEAP_PANELS, DEAR_PANELS = (8, 96), (2, 16)  # at first, and at most; then the gap is reported
+TOLERANCE = 0.005  # of the larger of f(x) - f(x') and one logit
 SHARPNESS = 40  # of the softplus that stands in for a ReLU
 NODES, WEIGHTS = np.polynomial.legendre.leggauss(6)
+#: From values at the nodes and both ends, the last coefficient of the polynomial through them.
+TOP_DEGREE = np.linalg.inv(np.polynomial.legendre.legvander([*NODES, -1, 1], 7))[-1]
+
+
+class Effort(NamedTuple):
+    first: int  # panels
+    most: int  # past this many, the gap is reported
+    roughness: float  # how much of it counts as error
+
+
+CHEAP, DEAR = Effort(8, 96, 1.0), Effort(2, 48, 0.03)
 
 
 def integrated_hessians(game: ModelGame, request: Request) -> Iterator[Scores]:
@@ -56,74 +67,71 @@ class Path:
 
     game: ModelGame
     start: Tensor
-    converged: bool = False
 
     def __post_init__(self) -> None:
+        self.effort = DEAR if self.game.dear else CHEAP
         self.step, self.membership = self.game.embeddings - self.start, self.game.membership
         with torch.no_grad():
-            ends = self._gated(torch.tensor([[0.0], [1.0]]).to(self.start).expand(-1, self.game.n))
+            ends = self._gated(self._gates(np.array([0.0, 1.0])))
         self.change = float(ends[1] - ends[0])
 
     def integrate(self, panels: Floats) -> tuple[Floats, Floats, Floats]:
         """The interactions, the integrated gradients, and what both should sum to."""
-        t, weights = (part.ravel() for part in _quadrature(panels))
-        _, gradients, hessians = self._at(t, torch.eye(self.game.n))
-        matrix = np.tensordot(-weights * t * np.log(t), (hessians + hessians.mT) / 2, 1)
-        matrix += np.diag(-weights * np.log(t) @ gradients)
-        effects = weights @ gradients
-        if self.converged:
-            # By parts, row i sums to word i's integrated gradient, which is the better conditioned
-            # integral. Short of convergence this would only hide the gap.
-            matrix += np.diag(effects - matrix.sum(1))
-        return matrix, effects, np.array(self.change)
+        n, (t, weights) = self.game.n, _quadrature(panels)
+        gates = self._gates(t)
+        _, first, second = derivatives(
+            self._smoothed, gates, torch.eye(n).to(gates), rows(self.game)
+        )
+        gradients = as_floats(first).reshape(*t.shape, n)
+        hessians = as_floats(second + second.mT).reshape(*t.shape, n, n) / 2
+        parts = np.einsum("pk,pkij->pij", -weights * t * np.log(t), hessians)
+        parts[:, range(n), range(n)] += np.einsum("pk,pki->pi", -weights * np.log(t), gradients)
+
+        # By parts, a panel's row i sums to the integral of g_i plus the change in -t ln t g_i.
+        effects = np.einsum("pk,pki->pi", weights, gradients)
+        ends = entr(panels**2)[..., None] * self._slopes(panels**2)[1]
+        parts += _secant(effects + ends[:, 1] - ends[:, 0] - parts.sum(2))
+        return parts.sum(0), effects.sum(0), np.array(self.change)
 
     def panels(self) -> Floats:
         """Intervals of sqrt(t), halved where the error is largest until it is small enough."""
-        first, most = DEAR_PANELS if self.game.dear else CHEAP_PANELS
-        edges = np.linspace(0, 1, first + 1)
+        first, most, _ = self.effort
+        allowed, edges = TOLERANCE * max(abs(self.change), 1), np.linspace(0, 1, first + 1)
         panels = np.stack([edges[:-1], edges[1:]], 1)
-        errors, parts = self._errors(panels)
-        while True:
-            # Each panel's share of the error allowed: in the rows, and in the total.
-            in_rows = np.linalg.norm(errors[:, :-1], axis=1) / max(
-                np.linalg.norm(parts, axis=1).sum(), 1
-            )
-            in_total = np.abs(errors[:, -1]) / max(abs(self.change), 1)
-            self.converged = max(in_rows.sum(), in_total.sum()) <= TOLERANCE
-            if self.converged or len(panels) >= most:
-                return panels
-            sizes = np.maximum(in_rows, in_total)
-            worst = sizes >= min(sizes.max(), max(sizes.max() / 50, TOLERANCE / 3))
+        errors = self._errors(panels)
+        while errors.sum() > allowed and len(panels) < most:
+            worst = errors >= min(errors.max(), max(errors.max() / 50, allowed / 2))
             low, high = panels[worst].T
             halves = np.stack([low, (low + high) / 2, (low + high) / 2, high], 1).reshape(-1, 2)
-            panels, errors, parts = (
-                np.concatenate([old[~worst], new])
-                for old, new in zip(
-                    (panels, errors, parts), (halves, *self._errors(halves)), strict=True
-                )
-            )
+            panels = np.concatenate([panels[~worst], halves])
+            errors = np.concatenate([errors[~worst], self._errors(halves)])
+        return panels
 
-    def _errors(self, panels: Floats) -> tuple[Floats, Floats]:
-        """For each panel: the error on integrals whose values are known, and its part of each g_i.
+    def _errors(self, panels: Floats) -> Floats:
+        """For each panel, how far its integrated gradients are from summing to its change in g.
 
-        With g_i = dg/dz_i, the sum of row i integrates (-t ln t g_i)' + g_i, and the g_i together
-        integrate to the change in g. That gives an error for each row, and last one for the total.
+        Words' errors can cancel in that sum, so a share of each gradient's roughness counts too.
         """
         t, weights = _quadrature(panels)
-        edges, where = np.unique(panels**2, return_inverse=True)
-        values, gradients, sums = self._at(np.append(t, edges), torch.ones(1, self.game.n))
-        inner, change = (part[: t.size].reshape(*t.shape, -1) for part in (gradients, sums))
-        log = np.log(t)[..., None]
-        by_row = (weights[..., None] * (-t[..., None] * log * change - (log + 1) * inner)).sum(1)
-        at_edges = -(edges * np.log(edges.clip(min=1e-300)))[:, None] * gradients[t.size :]
-        parts = (weights[..., None] * inner).sum(1)
-        overall = parts.sum(1) - np.diff(values[t.size :][where])[:, 0]
-        return np.column_stack([by_row - np.diff(at_edges[where], axis=1)[:, 0], overall]), parts
+        values, gradients = self._slopes(np.hstack([t, panels**2]))
+        total = (weights * gradients[:, :-2].sum(2)).sum(1) - (values[:, -1] - values[:, -2])
+        roughness = np.linalg.norm(TOP_DEGREE @ gradients, axis=1) * weights.sum(1)
+        return np.maximum(np.abs(total), self.effort.roughness * roughness)
 
-    def _at(self, t: Floats, directions: Tensor) -> tuple[Floats, Floats, Floats]:
-        gates = torch.tensor(t).to(self.start)[:, None].repeat(1, self.game.n)
-        found = derivatives(self._smoothed, gates, directions.to(gates), rows(self.game))
-        return as_floats(found[0]), as_floats(found[1]), as_floats(found[2])
+    def _slopes(self, t: Floats) -> tuple[Floats, Floats]:
+        """g and its gradient, at each t."""
+        points, where = np.unique(t, return_inverse=True)
+        found = []
+        for gates in self._gates(points).split(rows(self.game)):
+            with torch.enable_grad():
+                value = self._smoothed(gates := gates.clone().requires_grad_())
+                found.append((value.detach(), *torch.autograd.grad(value.sum(), gates)))
+            progress.advance()
+        values, gradients = (as_floats(torch.cat(part)) for part in zip(*found, strict=True))
+        return values[where], gradients[where]
+
+    def _gates(self, t: Floats) -> Tensor:
+        return torch.tensor(t).to(self.start).reshape(-1, 1).repeat(1, self.game.n)
 
     def _smoothed(self, gates: Tensor) -> Tensor:
         with _SoftReLU():
@@ -144,6 +152,20 @@ class _SoftReLU(TorchFunctionMode):
         if function in (torch.relu, torch.nn.functional.relu, Tensor.relu):
             return torch.nn.functional.softplus(args[0], SHARPNESS)
         return function(*args, **(kwargs or {}))
+
+
+def _secant(missing: Floats) -> Floats:
+    """For each panel, the symmetric matrix of lowest rank whose rows sum to what is `missing`.
+
+    RoBERTa has steps under 1e-4 wide. There the Hessian is two huge lobes that almost cancel, and
+    float32 cannot integrate them. But the lobes have rank one, so the rows' error gives theirs:
+    e e' / sum(e). The form below equals that, and stays finite where sum(e) is near zero.
+    """
+    n, total = missing.shape[1], missing.sum(1, keepdims=True)
+    guard = 0.01 * (missing**2).mean(1, keepdims=True) + 1e-300
+    shares = (missing * total + guard) / (total**2 + n * guard)
+    half = (missing - total * shares / 2)[:, :, None] * shares[:, None]
+    return half + half.mT
 
 
 def _quadrature(panels: Floats) -> tuple[Floats, Floats]:

@@ -8,6 +8,7 @@ from torch import Tensor
 from fidam_core.arrays import Floats
 from fidam_core.errors import InputError
 from fidam_core.models.protocol import Model
+from fidam_core.options import PREDICTED
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Readout:
 def find_target(model: Model, target: str | int | None, logits: Floats) -> int:
     """The class named or numbered, or else the model's default, or else the predicted one."""
     target = model.default_target if target is None else target
-    if target is None:
+    if target is None or (target == PREDICTED and target not in model.labels):
         return int(logits.argmax())
     name = str(target).strip()
     for labels, wanted in ((model.labels, name), ([x.lower() for x in model.labels], name.lower())):

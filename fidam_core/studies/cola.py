@@ -20,13 +20,13 @@ from fidam_core.text import tidy
 from fidam_core.training.data import read_cola
 
 MODEL, LONGEST = "acceptability", 14
-SENTENCES, BUDGET, DRAWS = 40, 128, 2
+SENTENCES, BUDGET, DRAWS = 40, 256, 2
 STATIC, SAMPLED = ("zero", "pad", "mask"), ("unigram", "joint", "observational")
 #: Each cell's sentences, as a multiple of the study's size. RoBERTa is dear on a processor.
 SHARES = {
     ("group-ablation", "pad"): 9.0,  # every sentence that passes the filter, at the shipped size
     **{("group-ablation", baseline): 2.0 for baseline in ("zero", "mask")},
-    **{(method, baseline): 1.0 for method in ("sii", "stii") for baseline in STATIC},
+    **{(method, baseline): 1.5 for method in ("sii", "stii") for baseline in STATIC},
     **{("group-ablation", baseline): 0.8 for baseline in SAMPLED},
     **{(method, baseline): 0.4 for method in ("sii", "stii") for baseline in SAMPLED},
     **{("integrated-hessians", baseline): 0.2 for baseline in ("zero", "pad")},

@@ -28,13 +28,12 @@ def allowance(net: str, method: str, baseline: str) -> tuple[int, float]:
     """The longest string for a cell, and its share of the strings. Only the dearest are cut."""
     sampled = baseline != NO_BASELINE and BASELINES[baseline].sampled
     if METHODS[method].estimates:  # exact, so the cost doubles with each symbol
-        return {"lstm": (14, 10), "transformer": (10, 8)}[net][sampled], 1
+        return {"lstm": (20, 10), "transformer": (12, 8)}[net][sampled], 1
     if method == "integrated-hessians":
-        return {"lstm": ((20, 1 / 2), (14, 1 / 11)), "transformer": ((12, 1 / 6), (10, 1 / 17))}[
-            net
-        ][sampled]
+        cuts = {"lstm": ((20, 1), (14, 1 / 4)), "transformer": ((12, 1 / 2), (10, 1 / 8))}
+        return cuts[net][sampled]
     if net == "transformer" and (method == "hessian" or (sampled and method == "archipelago")):
-        return 20, 1 / 4
+        return 20, 1 / 2
     return 20, 1
 
 

@@ -9,6 +9,7 @@ from scipy import stats
 from fidam_core import progress
 from fidam_core.arrays import Floats
 from fidam_core.errors import InputError
+from fidam_core.options import PREDICTED
 from fidam_core.studies import Plan, Record
 from fidam_core.studies.grid import rounded
 from fidam_core.studies.sentences import revisions, score_all, shuffled
@@ -65,18 +66,21 @@ def p_value(seen: Floats, unseen: Floats, seed: int) -> float:
 
 
 def _test(model: Any, seen: list[str], unseen: list[str], plan: Plan) -> Record:
-    first, second = (
-        np.array(
-            [
-                np.var([n.absolute for n in t.nodes])
-                for t in score_all(texts, model, plan.scheduler)
-                if t
-            ]
-        )
-        for texts in (seen, unseen)
-    )
-    variances = {"train_variance": float(first.mean()), "held_out_variance": float(second.mean())}
-    return {**variances, "p": p_value(first, second, plan.seed)}
+    """On the paper's output, the predicted class's log-probability; and on log-odds too."""
+
+    def variances(texts: list[str], scale: str) -> Floats:
+        trees = score_all(texts, model, plan.scheduler, target=PREDICTED, scale=scale)
+        return np.array([np.var([node.absolute for node in tree.nodes]) for tree in trees if tree])
+
+    first, second = variances(seen, "log-probability"), variances(unseen, "log-probability")
+    return {
+        "train_variance": float(first.mean()),
+        "held_out_variance": float(second.mean()),
+        "p": p_value(first, second, plan.seed),
+        "p_log_odds": p_value(
+            variances(seen, "log-odds"), variances(unseen, "log-odds"), plan.seed
+        ),
+    }
 
 
 def _sample(texts: Sequence[str], size: int, seed: int) -> list[str]:

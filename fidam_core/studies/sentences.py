@@ -41,12 +41,14 @@ def shuffled(texts: Sequence[str], seed: int) -> list[int]:
     return random.Random(seed).sample(range(len(texts)), len(texts))
 
 
-def score_all(texts: Sequence[str], model: Any, scheduler: str | None) -> list[TreeScores | None]:
+def score_all(
+    texts: Sequence[str], model: Any, scheduler: str | None, **options: str
+) -> list[TreeScores | None]:
     """None for a text that is past a limit."""
     name = load_model(model).name  # a fault in the model is raised, not skipped for each text
     found = []
     with progress.task(f"Scoring trees with {name}", len(texts)) as task:
-        for result in spread(partial(_score, model), texts, scheduler):
+        for result in spread(partial(_score, model, options), texts, scheduler):
             task.done += 1
             found.append(result)
     if not any(found):
@@ -54,9 +56,9 @@ def score_all(texts: Sequence[str], model: Any, scheduler: str | None) -> list[T
     return found
 
 
-def _score(model: Any, text: str) -> TreeScores | None:
+def _score(model: Any, options: dict[str, str], text: str) -> TreeScores | None:
     try:
-        return ls_tree(text, model)
+        return ls_tree(text, model, **options)
     except InputError:
         return None
 

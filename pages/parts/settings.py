@@ -10,7 +10,7 @@ from fidam_core.baselines import BASELINES, default_baseline
 from fidam_core.errors import InputError
 from fidam_core.methods import METHODS
 from fidam_core.models import MODELS
-from fidam_core.options import PRECISIONS, RANKINGS, SCALES, Options
+from fidam_core.options import PRECISIONS, PREDICTED, RANKINGS, SCALES, Options
 from pages.parts import access, state, text, work
 
 #: What stops making sense when the model changes.
@@ -162,7 +162,8 @@ def _more(found: Options, chosen: Chosen, side: str) -> Options:
         help="The paper's tables rank each link in one row, and its Figure 2 in both.",
     )
     if chosen.labels:
-        target = state.select("Class to explain", side + "target", default | named(chosen.labels))
+        classes = default | named((*chosen.labels, PREDICTED))
+        target = state.select("Class to explain", side + "target", classes)
         found = replace(found, target=target or None)
     found = replace(
         found,

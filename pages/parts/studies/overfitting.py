@@ -11,7 +11,7 @@ LIVE_SENTENCES = 200
 PANELS = {
     "loss": {"training": "train_loss", "held out": "held_out_loss"},
     "variance of Cook scores": {"training": "train_variance", "held out": "held_out_variance"},
-    "p-value": {"p": "p"},
+    "p-value": {"log-probability": "p", "on log-odds": "p_log_odds"},
 }
 
 
