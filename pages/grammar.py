@@ -2,11 +2,13 @@
 
 import streamlit as st
 
+from fidam_core.figures.arcs import links_figure
 from fidam_core.languages.presets import PRESETS
-from pages.parts import explorer, lab, state, text, work
+from pages.parts import chart, explorer, lab, state, text, work
 
 OF_GRAMMAR = (*explorer.OF_INPUT, "text", "length", "baseline", "removal")
 
+st.subheader("Write a grammar, train a net, and see whether it finds the links", anchor=False)
 editor, samples = st.columns([6, 5], gap="medium")
 with editor:
     preset = state.segments(
@@ -41,3 +43,6 @@ with samples:
 
 if trained and trained.model:
     lab.explain(trained.model)
+elif preview:
+    st.markdown("**The gold links of one string.** The net is never shown them.")
+    chart.show(links_figure(preview[0], chart.tree_width()), "links")

@@ -8,6 +8,7 @@ from fidam_core.results.saved import from_json
 from fidam_core.studies.saved import read_study
 from pages.parts import explorer, pairs, state, studies, text, trees
 
+st.subheader("Open a saved result", anchor=False)
 file = st.file_uploader(
     "A result saved by Export, or by `fidam explain`, `tree`, `run` or `study`", ["json", "jsonl"]
 )

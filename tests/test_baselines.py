@@ -119,11 +119,8 @@ def test_english_fills_go_slot_for_slot(baseline, model):
     for row, words in zip(found.inputs(kept[None]), found.shown(kept), strict=True):
         same = [(row == aligned.ids)[aligned.owners == i].all() for i in range(9)]
         assert same == kept.tolist() and (row == aligned.ids)[aligned.owners < 0].all()
-        spans = aligned.example.spans
-        text = "".join(
-            " " * (SENTENCE[a - 1 : a] == " ") + w for w, (a, _) in zip(words, spans, strict=True)
-        )
-        assert len(aligned.model.tokenize(text)) <= len(row) + 1  # an attached fill can fuse
+        read = aligned.model.tokenizer.decode(row[aligned.owners >= 0])
+        assert read.replace(" ", "").lower() == "".join(words).lower()
 
 
 @pytest.mark.parametrize("baseline", ["unigram", "positional"])

@@ -94,8 +94,8 @@ def test_help_lists_every_row_and_loads_nothing_heavy(fidam_command):
 @pytest.mark.parametrize(
     ("preset", "net", "text"),
     [
-        ("Arithmetic", "lstm", "( 1 + 2 ) * 3"),
-        ("Toy English", "transformer", "the dog near the cats sleeps"),
+        ("Arithmetic", "transformer", "( 1 + 2 ) * 3"),
+        ("Toy English", "lstm", "the dog near the cats sleeps"),
     ],
 )
 def test_a_grammar_trains_to_perfection_and_its_folder_is_a_model(

@@ -104,7 +104,7 @@ def test_an_integral_that_cannot_converge_shows_its_gap():
         ("dyck-lstm", "[[()]]()", "zero"),
         ("palindrome-lstm", "jabccCCBAJ", "mapped"),
         ("dyck-transformer", "([])[]", "mapped"),
-        ("acceptability", "She sleep.", "pad"),
+        ("acceptability", "She sleep.", "mask"),  # it has a step 1e-4 wide
         ("sentiment", "Not bad", "mask"),
     ],
 )

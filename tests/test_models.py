@@ -83,7 +83,7 @@ def test_roberta_with_pad_is_one_function_for_ablation_and_gradients(tmp_path):
 def test_one_output_and_multi_label_models_use_the_logit_itself(labels, kind, tmp_path):
     folder = tiny("bert", tmp_path, num_labels=labels, problem_type=kind)
     assert fidam.predict(TEXT, folder, target=0) == pytest.approx(
-        [plain_logits(folder, TEXT)[0]], abs=1e-4
+        [float(plain_logits(folder, TEXT)[0])], abs=1e-4
     )
 
 

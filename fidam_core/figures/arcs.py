@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from fidam_core.example import Link
+from fidam_core.example import Example, Link
 from fidam_core.figures import style
 from fidam_core.figures.canvas import WIDTH, WORD, Canvas, Place
 from fidam_core.figures.style import Scale
@@ -39,20 +39,27 @@ def arc(canvas: Canvas, link: Link, out: float, gap: float = 0) -> list[list[Pla
 
 def induced_figure(result: Explanation, induced: Induced, width: float = WIDTH) -> go.Figure:
     """The tree that the scores imply on one side of the words, and the links on the other."""
-    canvas, blank = Canvas(result.words, width), Scale(1)
-    links = {(min(link), max(link)) for link in result.links}
-    for side, edges, others in ((1, induced.edges, links), (-1, sorted(links), set(induced.edges))):
-        heights = {
-            edge: side * (canvas.row + 6 + 15 * level) for edge, level in levels(edges).items()
-        }
-        for shared, colour, dash in ((True, style.GREEN, "solid"), (False, style.GREY, "dot")):
-            halves = [
-                h
-                for e, out in heights.items()
-                if (e in others) == shared
-                for h in arc(canvas, e, out)
-            ]
-            canvas.lines(halves, colour, width=2, dash=dash)
-    for along, word in zip(canvas.along, result.words, strict=True):
-        canvas.box((along, 0), word, 0, blank, longest=WORD)
+    canvas, links = _row(result.words, width), {(min(link), max(link)) for link in result.links}
+    _draw(canvas, induced.edges, 1, links)
+    _draw(canvas, sorted(links), -1, set(induced.edges))
     return canvas.figure()
+
+
+def links_figure(example: Example, width: float = WIDTH) -> go.Figure:
+    canvas = _row(example.words, width)
+    _draw(canvas, example.links, 1, set(example.links))
+    return canvas.figure()
+
+
+def _row(words: Sequence[str], width: float) -> Canvas:
+    canvas = Canvas(words, width)
+    for along, word in zip(canvas.along, words, strict=True):
+        canvas.box((along, 0), word, 0, Scale(1), longest=WORD)
+    return canvas
+
+
+def _draw(canvas: Canvas, edges: Sequence[Link], side: int, green: set[Link]) -> None:
+    heights = {edge: side * (canvas.row + 6 + 15 * level) for edge, level in levels(edges).items()}
+    for solid, colour, dash in ((True, style.GREEN, "solid"), (False, style.GREY, "dot")):
+        arcs = [arc(canvas, edge, out) for edge, out in heights.items() if (edge in green) == solid]
+        canvas.lines([half for halves in arcs for half in halves], colour, width=2, dash=dash)

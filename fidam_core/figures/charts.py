@@ -10,7 +10,11 @@ from fidam_core.figures import style
 from fidam_core.figures.style import Scale, Spec, literal
 
 Cell = tuple[float | None, str, str]  # what colours it, what is written in it, and its hover
-CONTROLS = {"chance": (style.GREY, "dot"), "nearness": (style.GREEN, "dash")}
+CONTROLS = {
+    "chance": (style.GREY, "dot"),
+    "nearness": (style.GREEN, "dash"),
+    "5%": (style.GREY, "dot"),
+}
 
 
 def table_figure(
@@ -65,7 +69,7 @@ def series_figure(
     height: int = 300,
     **y_axis: Any,
 ) -> go.Figure:
-    """`kind` is "lines", "markers" or "bars". ARR's controls always look the same."""
+    """`kind` is "lines", "markers" or "bars". Controls always look the same."""
     named = any(isinstance(value, str) for value in x)
     places = list(range(len(x))) if named else list(x)
     traces: list[Spec] = []
@@ -78,6 +82,8 @@ def series_figure(
             "marker": {"color": colour},
         }
         if kind == "bars":
+            if len(series) == 1:
+                trace["marker"] = {"color": [style.hue(value or 0) for value in values]}
             traces.append(trace | {"type": "bar"})
         else:
             mode = "lines+markers" if kind == "lines" else kind

@@ -1,6 +1,6 @@
 """The interaction heatmap, and other word-by-word matrices."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import plotly.graph_objects as go
@@ -48,7 +48,8 @@ def heatmap(
     ]
     if result.scores.islands:
         blocks = [island for island in result.scores.islands if len(island) > 1]
-        traces.insert(-1, _islands(blocks, len(words)))
+        numbers = {(word, word): str(k) for k, island in enumerate(blocks, 1) for word in island}
+        traces.insert(-1, _written(numbers, len(words), "islands"))
     if selected:
         chosen = {"color": style.GREY, "width": 2, "dash": "2px,2px"}
         traces.insert(-1, _outlines([selected], 0.33, name="selected", line=chosen))
@@ -91,9 +92,10 @@ def ranks_figure(result: Explanation) -> go.Figure:
     """The paper's Figure 2: each row's ranks, and the relative rank of its link."""
     words, n, agreement = result.words, len(result.words), result.agreement
     ranks, scale = row_ranks(strength(result.matrix, result.rank_by)), Scale(1.7 * n, signed=False)
-    digits = {"text": [[f"{rank:g}" for rank in row] for row in ranks], "texttemplate": "%{text}"}
+    digits = {(i, j): f"{rank:g}" for (i, j), rank in np.ndenumerate(ranks) if n <= 32}
     traces = [
-        _cells(ranks, scale, name="ranks", showscale=False, **digits if n <= 32 else {}),
+        _cells(ranks, scale, name="ranks", showscale=False),
+        _written(digits, n, "digits"),
         _outlines(agreement.links, name="links", line={"color": style.GREEN, "width": 3}),
         _hovers(words, lambda i, j: f"rank {ranks[i, j]:g} of {n - 1}"),
     ]
@@ -152,15 +154,13 @@ def _outlines(cells: Iterable[Link], half: float = 0.46, **more: object) -> Spec
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "hoverinfo": "skip", **more}
 
 
-def _islands(islands: Sequence[Sequence[int]], n: int) -> Spec:
-    """An island's number, on the diagonal cell of each of its words."""
-    members = [(word, str(k)) for k, island in enumerate(islands, 1) for word in island]
-    places, names = [word for word, _ in members], [name for _, name in members]
-    font = {"size": style.FONT if n <= 28 else 9}
-    return {"type": "scatter", "mode": "text", "name": "islands", "x": places, "y": places} | {
-        "text": names,
-        "textfont": font,
-        "hoverinfo": "skip",
+def _written(texts: dict[Link, str], n: int, name: str) -> Spec:
+    """Text in cells, in the page's own colour. A heatmap's own text is dark on any page."""
+    return {"type": "scatter", "mode": "text", "name": name, "hoverinfo": "skip"} | {
+        "x": [j for _, j in texts],
+        "y": [i for i, _ in texts],
+        "text": list(texts.values()),
+        "textfont": {"size": style.FONT if n <= 20 else 9},
     }
 
 
@@ -181,7 +181,7 @@ def _dots(result: Explanation, scale: Scale) -> Spec:
 
 def _main_effects(result: Explanation) -> Spec:
     effects, signed = result.main_effects.tolist(), result.method.signed
-    hues = [style.PURPLE if not signed else style.BLUE if e > 0 else style.ORANGE for e in effects]
+    hues = [style.hue(effect, signed) for effect in effects]
     return {
         "type": "bar",
         "name": "main effects",

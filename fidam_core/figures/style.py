@@ -40,11 +40,10 @@ class Scale:
         return min(1.0, abs(value) / self.limit)
 
     def colour(self, value: float) -> str:
-        hue = PURPLE if not self.signed else BLUE if value > 0 else ORANGE
         share = self.strength(value)
         red, green, blue = (
             round(grey + (full - grey) * min(1, 10 * share))
-            for grey, full in zip(_NEUTRAL, _RGB[hue], strict=True)
+            for grey, full in zip(_NEUTRAL, _RGB[hue(value, self.signed)], strict=True)
         )
         return f"rgba({red},{green},{blue},{0.07 + 0.93 * share:.3f})"
 
@@ -79,6 +78,10 @@ class Scale:
             "ypad": 2,
             **place,
         }
+
+
+def hue(value: float, signed: bool = True) -> str:
+    return PURPLE if not signed else BLUE if value > 0 else ORANGE
 
 
 def literal(text: object, longest: int | None = None) -> str:

@@ -90,8 +90,10 @@ class Path:
         # By parts, a panel's row i sums to the integral of g_i plus the change in -t ln t g_i.
         effects = np.einsum("pk,pki->pi", weights, gradients)
         ends = entr(panels**2)[..., None] * self._slopes(panels**2)[1]
-        parts += _secant(effects + ends[:, 1] - ends[:, 0] - parts.sum(2))
-        return parts.sum(0), effects.sum(0), np.array(self.change)
+        missing = effects + ends[:, 1] - ends[:, 0] - parts.sum(2)
+        matrix = (parts + _secant(missing) * (parts != 0)).sum(0)  # no interaction is made up
+        matrix += np.diag(effects.sum(0) - matrix.sum(1))
+        return matrix, effects.sum(0), np.array(self.change)
 
     def panels(self) -> Floats:
         """Intervals of sqrt(t), halved where the error is largest until it is small enough."""

@@ -13,7 +13,7 @@ import numpy as np
 
 from fidam_core import limits
 from fidam_core.errors import InputError
-from fidam_core.languages.language import Language
+from fidam_core.example import Example
 from fidam_core.languages.notation import read_language
 from fidam_core.models.small import WEIGHTS, FormalModel, load_small
 from fidam_core.records import CARD, read_record
@@ -31,8 +31,8 @@ class Trained:
     archive: bytes = b""
 
 
-def preview(source: str, count: int = 5) -> tuple[Language, list[tuple[str, str]]]:
-    """The language, and strings of rising length, each beside a corruption."""
+def preview(source: str, count: int = 5) -> tuple[Example, list[tuple[str, str]]]:
+    """One string with its links; and strings of rising length, each beside a corruption."""
     language, rng = read_language(source), np.random.default_rng(0)
     split_corpus(language, 200)  # raises if there is nothing to learn
     pairs = []
@@ -40,7 +40,7 @@ def preview(source: str, count: int = 5) -> tuple[Language, list[tuple[str, str]
         string = language.generate(language.lengths[place], 1, rng)
         broken, found = language.corrupt(string, rng, flips=1)
         pairs.append((language.write(string[0]), language.write(broken[0]) * bool(found[0])))
-    return language, pairs
+    return language.example(pairs[count // 2][0]), pairs
 
 
 def train(source: str, net: str, seed: int, stop: threading.Event) -> Iterator[Trained]:

@@ -21,7 +21,8 @@ def show() -> None:
             return
         options = settings.more(settings.next_words(chosen), chosen)
     default = first_input(chosen.model, chosen.language)
-    sentence = state.line("Input", "text", default, label_visibility="collapsed")
+    with st.container(key="symbols" if chosen.language else None):
+        sentence = state.line("Input", "text", default, label_visibility="collapsed")
     request = sentence, chosen.model, chosen.offers, options
     seen = work.look(work.start(("grid", *request), lambda: explain_grid(*request)))
     found = {

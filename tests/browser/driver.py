@@ -1,6 +1,7 @@
 """Starting the app, and driving it in Chromium. The benchmarks use this too."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -99,7 +100,10 @@ class Tab:
         return self.settle()
 
     def pick(self, label, option):
-        self.page.get_by_role("combobox", name=label).first.click()
+        menu = self.page.get_by_role("combobox", name=label).first
+        menu.scroll_into_view_if_needed()
+        self.page.wait_for_timeout(150)  # a scroll closes an open menu
+        menu.click()
         self.page.get_by_role("option", name=option).first.click()
 
     def choose(self, label, option):
@@ -116,7 +120,7 @@ class Tab:
 
     def download(self, label):
         with self.page.expect_download() as started:
-            self.page.get_by_role("button", name=label).click()
+            self.page.get_by_role("button", name=re.compile(rf"\b{label}$")).click()
         return started.value.path().read_bytes()
 
     def plot(self, name):

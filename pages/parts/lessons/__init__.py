@@ -19,7 +19,8 @@ LESSONS = [
         "Words interact",
         "If a model simply added up its words, each would shift the output by the same amount "
         "whatever stood beside it. Four calls to the model are enough to check.",
-        "Change the second word to “is”, and watch the interaction shrink.",
+        "Change the second word to “entertaining”, then to “is”. Does the interaction follow the "
+        "parse?",
         games.four_calls,
     ),
     Lesson(
@@ -55,7 +56,7 @@ LESSONS = [
         "100% is not understanding",
         "One flipped bracket always upsets the counts. A net trained only against such flips can "
         "be perfect on its test set by counting, without checking the order.",
-        "Swap two brackets of a well-formed string, and see which net notices.",
+        "Two of these brackets are swapped. Put them right, then swap others. Which net notices?",
         evidence.shortcut,
     ),
     Lesson(

@@ -30,9 +30,9 @@ def show() -> tuple[str, dict[str, str]]:
             )
             node, (with_it, without) = tree.nodes[place], refits(tree, place)
             words = [tree.words[i] for i in node.words]
-            series = {"with the phrase": with_it.tolist(), "without it": without.tolist()}
+            series = {"without the phrase": without.tolist(), "with it": with_it.tolist()}
             rows = [
-                {"word": w, "with": a, "without": b}
+                {"word": w, "without": a, "with": b}
                 for w, a, b in zip(words, *series.values(), strict=True)
             ]
             st.markdown(

@@ -93,7 +93,7 @@ def shortcut() -> Link:
                 + "".join(text.tag("td", f"{v:.0%}", "number") for v in (scores or {}).values())
             )
         st.html(text.wrap("table", "".join(text.wrap("tr", row) for row in rows), "calls result"))
-    string = strings.line("Brackets", "([)][]")
+    string = strings.line("Brackets", "[([)]]")
     _side_by_side(string, {title: (model, Options()) for model, title in NETS.items()})
     return "formal", {"text": string, "model": "dyck-shortcut-lstm"}
 

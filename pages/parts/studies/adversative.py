@@ -60,7 +60,7 @@ def _table(rows: dict[str, Any], expressions: list[str]) -> Any:
     for i, row in enumerate(rows.values()):
         for j, expression in enumerate(expressions):
             if cell := row["cells"].get(expression):
-                own = "·" if cell["own"] is None else f"{cell['own']:.2f}"
+                own = "none" if cell["own"] is None else f"{cell['own']:.2f}"
                 count = f" · {len(cell['uses'])}" if "uses" in cell else ""
                 cells[i, j] = (
                     cell["parent"],

@@ -11,7 +11,7 @@ LIVE_SENTENCES = 200
 PANELS = {
     "loss": {"training": "train_loss", "held out": "held_out_loss"},
     "variance of Cook scores": {"training": "train_variance", "held out": "held_out_variance"},
-    "p-value": {"log-probability": "p", "on log-odds": "p_log_odds"},
+    "p-value": {"p": "p", "on log-odds": "p_log_odds"},
 }
 
 
@@ -52,6 +52,10 @@ def draw(record: Record) -> None:
         "level."
     )
     st.markdown(text.plain(caption))
+    text.caption(
+        "As in the paper, the scores explain the predicted class's log-probability. The last "
+        "panel also gives the test on log-odds."
+    )
     points = curve["points"]
     for k, (column, (title, keys)) in enumerate(zip(st.columns(3), PANELS.items(), strict=True)):
         series = {name: [point[key] for point in points] for name, key in keys.items()}
