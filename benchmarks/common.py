@@ -72,7 +72,9 @@ def ask_peer(requests):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "exchange.json"
         path.write_text(json.dumps(requests, default=str))
-        subprocess.run([PEER, Path(__file__).with_name("peer.py"), path], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(
+            [PEER, Path(__file__).with_name("peer.py"), path], check=True, stdout=subprocess.DEVNULL
+        )
         return json.loads(path.read_text())
 
 

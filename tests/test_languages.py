@@ -159,9 +159,10 @@ RULES = st.tuples(st.sampled_from("SAB"), st.lists(SYMBOLS, max_size=6).map(" ".
 )
 def test_any_grammar_gives_samples_or_an_input_error(source, endings):
     try:
-        language, samples = preview(source + "\nA -> 'y'\nB -> 'z' |\nS -> 'x' 'z'" * endings)
+        _, samples = preview(source := source + "\nA -> 'y'\nB -> 'z' |\nS -> 'x' 'z'" * endings)
     except fidam.InputError:
         return
+    language = read_language(source)
     for good, bad in samples:
         assert language.example(good).link_source != "no grammar"
         assert not bad or not language.accepts(bad)

@@ -59,6 +59,7 @@ def test_the_induced_tree_is_the_strongest_spanning_tree():
     found = induce(matrix + matrix.T, [(3, 0), (1, 0), (2, 3)], "magnitude")
     assert found.edges == ((0, 3), (1, 3), (2, 3))
     assert (found.attachment, found.nearness) == pytest.approx((2 / 3, 2 / 3))
+    assert induce(np.eye(4), [(0, 1)], "magnitude").edges == ()
 
 
 def test_comparing_aligns_words_and_can_share_links():

@@ -97,6 +97,14 @@ def test_estimates_close_in_and_their_intervals_cover(method):
     assert not fine.exact
 
 
+def test_intervals_widen_on_a_game_that_the_kernel_misfits():
+    truth, found = (
+        fidam.explain("[([])()]([[]])[]", "dyck-lstm", budget=budget) for budget in ("exact", 512)
+    )
+    upper = np.triu_indices(16, 1)
+    assert (np.abs(found.matrix - truth.matrix) <= 1.96 * found.stderr)[upper].mean() >= 0.9
+
+
 @pytest.mark.parametrize(("n", "budget"), [(5, 31), (7, 100), (12, 77), (64, 200)])
 def test_an_estimate_spends_its_budget_on_distinct_coalitions(n, budget):
     seen, game = [], smooth_game(n, 0)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import blas, cholesky, solve_triangular
+from scipy.linalg import blas, cholesky, lapack, solve_triangular
 
 from fidam_core import progress
 from fidam_core.arrays import Bools, Floats
@@ -22,7 +22,6 @@ FIT_UP_TO = 512  # coalitions; more hardly changes the kernel, and costs their c
 CHOOSE_UP_TO = 1024  # later coalitions are drawn at random
 CANDIDATES = 2048
 STEPS = 25  # of the search for the kernel, at each stage
-WIDEN = 1.25  # for the kernel's own uncertainty, which the posterior leaves out
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,21 @@ class Posterior:
         known = self._pairs_known
         variance = self.kernel.pair_variances(self.density) - (known**2).sum(0)
         scale = (self._whitened.mean(1) ** 2).mean()  # the values' own, by maximum likelihood
-        return known.T @ self._whitened, WIDEN**2 * scale * variance.clip(min=0)
+        widening = self._widening(scale) if scale else 1
+        return known.T @ self._whitened, widening * scale * variance.clip(min=0)
+
+    def _widening(self, scale: float) -> float:
+        """The posterior trusts its kernel. This allows for a fitted one, and for one that misfits.
+
+        A misfit shows in the jackknife: leaving out a coalition moves the scores more than the
+        kernel expects, as on the spiky games of formal strings. The constants are calibrated.
+        """
+        inverse = lapack.dtrtri(self._lower, lower=True)[0]
+        precisions, weights = (inverse**2).sum(0), (inverse.T @ self._pairs_known) ** 2
+        residuals = inverse.T @ self._whitened.mean(1) / precisions
+        misfit = (residuals**2 @ weights / (scale / precisions @ weights)).mean()
+        few = (2 * self.kernel.n / len(self.coalitions)) ** 2
+        return float(1.2 * (1 + 3 * few) * misfit.clip(1, 5) ** 1.5)
 
     def shapley_values(self) -> Floats:
         known = self._whiten(self.kernel.with_indices(self.coalitions, np.ones_like, order=1))

@@ -19,7 +19,8 @@ class Induced:
 
 
 def induce(matrix: Floats, links: Sequence[Link], rank_by: str) -> Induced:
-    edges = _spanning_tree(strength(matrix, rank_by))
+    """A pair that scores exactly zero is no evidence, so the tree may be a forest."""
+    edges = tuple(edge for edge in _spanning_tree(strength(matrix, rank_by)) if matrix[edge])
     chain = _spanning_tree(nearness_matrix(len(matrix)))
     return Induced(edges, _attachment(edges, links), _attachment(chain, links))
 
