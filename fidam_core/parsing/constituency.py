@@ -74,4 +74,4 @@ def load(name: str | None) -> tuple[ChartParser, str]:
         with progress.task("Loading the constituency parser"):
             return load_parser(folder), source
     except (OSError, ValueError, AttributeError, KeyError, RuntimeError) as error:
-        raise InputError(f"“{name}” is not a whole benepar model ({error}).") from error
+        raise InputError(f"“{source}” is not a whole benepar model ({error}).") from error
