@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -23,11 +24,14 @@ SENTENCES = {
         "It has no great ideas, but it is never boring",
         "The ending almost ruins what was a smart and tender story.",
         "Few films this year have been less fun to sit through.",
+        "A clever idea is wasted on people we never care about.",
+        "You will not laugh much, but you may well shed tears",
         "Despite its flaws, this is not a film that you will forget.",
     ],
     "acceptability": [
         "The letters that she wrote to him was never sent.",
         "The man who owns the dogs has not been here today.",
+        "I do not know who the girl in the red coat were.",
     ],
 }
 #: A Python with benchmarks/requirements.txt installed. ProxySHAP needs Python 3.12.
@@ -55,6 +59,10 @@ def truth(text, name):
     return path
 
 
+def table_game(table):
+    return lambda kept: table[kept @ 2 ** np.arange(kept.shape[1])]
+
+
 def timed(call, *arguments, **settings):
     """Seconds, from an empty cache, and the result."""
     running.forget()
@@ -76,6 +84,17 @@ def ask_peer(requests):
             [PEER, Path(__file__).with_name("peer.py"), path], check=True, stdout=subprocess.DEVNULL
         )
         return json.loads(path.read_text())
+
+
+def peak_gigabytes(*arguments):
+    """Of a fresh Python. The system's own count would start from this process's size."""
+    with psutil.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL) as process:
+        peak = 0.0
+        while process.poll() is None:
+            peak = max(peak, gigabytes(process.pid))
+            time.sleep(0.01)
+    assert process.returncode == 0
+    return peak
 
 
 def gigabytes(pid):

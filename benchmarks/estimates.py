@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 import fidam_core as fidam
-from benchmarks.common import SENTENCES, ask_peer, dyck_strings, relative_error, truth
+from benchmarks.common import SENTENCES, ask_peer, dyck_strings, relative_error, table_game, truth
 
 PEERS = (
     "KernelSHAP-IQ",
@@ -22,9 +22,7 @@ SEEDS = (0, 1)
 def ours(path, index, budget, seed=0):
     table = np.load(path)
     n = len(table).bit_length() - 1
-    return fidam.interactions(
-        lambda kept: table[kept @ 2 ** np.arange(n)], n, index.lower(), budget, seed
-    )
+    return fidam.interactions(table_game(table), n, index.lower(), budget, seed)
 
 
 def peer_errors(paths, index, budget):

@@ -8,17 +8,10 @@ import shapiq
 import torch
 
 import fidam_core as fidam
-from benchmarks.common import dyck_strings, game_of, timed
+from benchmarks.common import dyck_strings, game_of, peak_gigabytes, timed
 from fidam_core.game import members
-from tests.conftest import python
 
-MEMORY = """
-import resource, fidam_core as fidam
-fidam.explain("([])", "dyck-lstm")
-before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-fidam.explain("{}", "dyck-lstm", budget="exact")
-print((resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1e6)
-"""
+CALL = "import fidam_core as fidam; fidam.explain('{}', 'dyck-lstm', budget='exact')"
 
 
 def plain_game(text):
@@ -54,11 +47,11 @@ def run():
         texts = dyck_strings(length, 3)
         ours = median(timed(fidam.explain, text, "dyck-lstm", budget="exact")[0] for text in texts)
         theirs = median(timed(peer, text)[0] for text in texts)
-        memory = float(python(MEMORY.format(texts[0])))
+        small, large = (peak_gigabytes("-c", CALL.format(text)) for text in ("()", texts[0]))
         yield {
             "symbols": length,
             "ours": ours,
             "peer": f"{theirs:.3g} ({name})",
             "ratio": theirs / ours,
-            "extra GB": memory,
+            "extra GB": large - small,
         }

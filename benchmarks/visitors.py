@@ -37,42 +37,28 @@ def sentences():
 
 def visit(url, text, start, everyone):
     """Stays, and keeps its job running, until everyone has a picture."""
-    first, timers = None, {}
-    with connect(
-        url.replace("http", "ws") + "/_stcore/stream", origin=url, proxy=None, max_size=None
-    ) as socket:
-
-        def rerun(**more):
-            state = {"query_string": urlencode({"text": text}), "page_name": "sentence", **more}
-            socket.send(BackMsg(rerun_script=state).SerializeToString())
-
-        rerun()
+    state = {"query_string": urlencode({"text": text}), "page_name": "sentence"}
+    address, timers, drawn = url.replace("http", "ws") + "/_stcore/stream", {}, False
+    with connect(address, origin=url, proxy=None, max_size=None) as socket:
+        socket.send(BackMsg(rerun_script=state).SerializeToString())
         while len(everyone) < VISITORS and time.perf_counter() < start + LONGEST_WAIT:
             with suppress(TimeoutError):
                 message = ForwardMsg.FromString(socket.recv(timeout=0.1))
                 element = message.delta.new_element
-                assert not element.exception.type and element.alert.format != element.alert.ERROR
-                if (
-                    message.HasField("new_session")
-                    and not message.new_session.fragment_ids_this_run
-                ):
-                    timers = {}
+                assert not element.exception.type, element
+                assert element.alert.format != element.alert.ERROR, element
+                if message.HasField("navigation"):  # a whole redraw, which sets its timers anew
+                    state["page_script_hash"], timers = message.navigation.page_script_hash, {}
                 if every := message.auto_rerun.interval:
                     timers[message.auto_rerun.fragment_id] = every, time.perf_counter() + every
-                if element.plotly_chart.id.endswith("heatmap") and not first:
-                    matrix = json.loads(element.plotly_chart.spec)["data"][0]["z"]
-                    everyone.append(
-                        first := (
-                            text,
-                            time.perf_counter() - start,
-                            matrix,
-                            element.plotly_chart.alt,
-                        )
-                    )
+                if (chart := element.plotly_chart).id.endswith("heatmap") and not drawn:
+                    drawn, matrix = True, json.loads(chart.spec)["data"][0]["z"]
+                    everyone.append((text, time.perf_counter() - start, matrix, chart.alt))
             for fragment, (every, due) in timers.items():
                 if time.perf_counter() > due:
                     timers[fragment] = every, time.perf_counter() + every
-                    rerun(fragment_id=fragment, is_auto_rerun=True)
+                    poll = state | {"fragment_id": fragment, "is_auto_rerun": True}
+                    socket.send(BackMsg(rerun_script=poll).SerializeToString())
 
 
 def run():

@@ -15,7 +15,7 @@ from scipy.linalg import blas, cholesky, lapack, solve_triangular
 from fidam_core import progress
 from fidam_core.arrays import Bools, Floats
 from fidam_core.game import Game, members
-from fidam_core.methods.kernel import Density, Kernel
+from fidam_core.methods.kernel import Density, Kernel, one_thread
 
 FIRST_STAGE = 64
 FIT_UP_TO = 512  # coalitions; more hardly changes the kernel, and costs their cube
@@ -56,6 +56,7 @@ class Posterior:
         known = self._whiten(self.kernel.with_indices(self.coalitions, np.ones_like, order=1))
         return known.T @ self._whitened
 
+    @one_thread
     def most_informative(self, candidates: Bools, count: int) -> Bools:
         """One at a time, the candidate whose value would remove the most variance."""
         kernel, seen = self.kernel, len(self.coalitions)

@@ -46,7 +46,8 @@ CHEAP, DEAR = Effort(8, 96, 1.0), Effort(2, 48, 0.03)
 def integrated_hessians(game: ModelGame, request: Request) -> Iterator[Scores]:
     paths = [Path(game, start) for start in game.starts]
     if request.drafts and game.dear:  # a first look, from one panel of the first path
-        yield _scores(game, paths[:1], [np.array([[0.0, 1.0]])])
+        first = Path(game.rough() if request.rough else game, game.starts[0])
+        yield _scores(game, [first], [np.array([[0.0, 1.0]])])
     with progress.task("Finding where the output changes"):
         panels = [path.panels() for path in paths]
     yield _scores(game, paths, panels)

@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import cho_solve, lapack
 from scipy.optimize import minimize
+from threadpoolctl import ThreadpoolController
 
 from fidam_core import progress
 from fidam_core.arrays import Bools, Floats, Ints
@@ -20,6 +21,10 @@ Density = Callable[[Floats], Floats]
 
 PARTS = 2  # a smooth one, and a fainter rough one
 JITTER = 1e-6
+
+#: NumPy and SciPy each keep threads that spin between calls. Beside torch's, on few cores, they
+#: make an estimate four times slower than one thread does.
+one_thread = ThreadpoolController().select(prefix="libscipy_openblas").wrap(limits=1)
 
 
 def _prior(n: int) -> tuple[Floats, Floats, Ints]:
@@ -112,6 +117,7 @@ class Kernel:
             )
         return total[np.triu_indices(self.n, 1)]
 
+    @one_thread
     def fitted(self, coalitions: Bools, values: Floats, steps: int) -> "Kernel":
         """The most probable kernel given standardised values, searched for from this one."""
         centre, spread, _ = _prior(self.n)

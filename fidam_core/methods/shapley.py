@@ -11,6 +11,7 @@ from fidam_core.arrays import Bools, Floats
 from fidam_core.errors import InputError
 from fidam_core.game import Game, members, symmetric
 from fidam_core.methods.estimator import FIRST_STAGE, Posterior, posteriors
+from fidam_core.methods.kernel import one_thread
 from fidam_core.methods.scores import Request, Scores, over_draws
 
 
@@ -31,8 +32,10 @@ def interaction_index(index: Index, game: Game, request: Request) -> Iterator[Sc
             raise InputError(
                 f"{game.n} words need a budget of at least {2 * game.n + 2}. Raise it."
             )
+        # Where the default is exact, its drafts are float32. A link to one must give the same.
+        rough = request.rough and game.default_budget < size
         with progress.task("Estimating", budget * game.draws):
-            yield from _estimates(index, game.rough() if request.rough else game, budget, request)
+            yield from _estimates(index, game.rough() if rough else game, budget, request)
         return
     if game.n > limits.EXACT_PLAYERS:
         raise InputError(
@@ -55,6 +58,7 @@ def interaction_index(index: Index, game: Game, request: Request) -> Iterator[Sc
     )
 
 
+@one_thread
 def _exact(index: Index, n: int, values: Floats) -> tuple[Floats, Floats]:
     """The sum over contexts, regrouped so that each coalition S is visited once.
 
@@ -94,6 +98,7 @@ def _estimates(index: Index, game: Game, budget: int, request: Request) -> Itera
             yield _scores(index, game, posterior)
 
 
+@one_thread
 def _scores(index: Index, game: Game, posterior: Posterior) -> Scores:
     coalitions, values = posterior.coalitions, posterior.values
     upper, variance = posterior.interactions()

@@ -48,7 +48,7 @@ class Cnn(Net):
 
 
 class Lstm(Net):
-    BLOCK = 2**17  # numbers in one block of states: about what a core's cache holds
+    BLOCK = 2**18  # numbers in one block of states: about what the caches hold
 
     def __init__(self, symbols: int, width: int, hidden: int, dropout: float = 0) -> None:
         super().__init__(symbols, width)
@@ -64,7 +64,8 @@ class Lstm(Net):
         if embeddings.shape[1] and (self.training or not embeddings.requires_grad):
             return self.read(embeddings)[0]
         # The fused kernels have no second derivative, and refuse an empty input.
-        return self.head(self._steps(self._start(len(embeddings)), embeddings.unbind(1))[0])[:, 0]
+        hidden, _ = self._steps(self._start(len(embeddings)), embeddings.permute(1, 2, 0))
+        return self.head(hidden.T)[:, 0]
 
     def every_coalition(self, choices: Sequence[tuple[Tensor, Tensor]]) -> Tensor:
         """The output for each way to read every word's (removed, kept) embeddings.
@@ -73,33 +74,37 @@ class Lstm(Net):
         states double at each word: about 2 steps a coalition, not n.
         """
 
-        def branch(state: State, rest: Sequence[tuple[Tensor, Tensor]]) -> Tensor:
-            if not rest:
-                progress.advance(len(state[0]))
-                return self.head(state[0])[None, :, 0]
+        def branch(state: State, words: list[Tensor]) -> Tensor:
+            count = state[0].shape[1]
+            if not words:
+                progress.advance(count)
+                return self.head(state[0].T).T
             if state[0].numel() > self.BLOCK // 2:  # depth first, to stay in the cache
-                halves = zip(state[0].chunk(2), state[1].chunk(2), strict=True)
-                return torch.cat([branch(half, rest) for half in halves], 1)
-            removed, kept = (self._steps(state, side.unbind(0)) for side in rest[0])
-            both = torch.cat([removed[0], kept[0]]), torch.cat([removed[1], kept[1]])
-            return branch(both, rest[1:]).reshape(-1, len(state[0]))
+                halves = zip(state[0].chunk(2, 1), state[1].chunk(2, 1), strict=True)
+                return torch.cat([branch(half, words) for half in halves], 1)
+            state = state[0][:, None], state[1][:, None]
+            hidden, cell = (part.expand(-1, 2, -1) for part in self._steps(state, words[0]))
+            return branch((hidden.flatten(1), cell.flatten(1)), words[1:]).reshape(-1, count)
 
-        return branch(self._start(1), choices)[:, 0]
+        return branch(self._start(1), [torch.stack(pair, 2)[..., None] for pair in choices])[:, 0]
 
     def _start(self, batch: int) -> State:
-        zeros = self.head.weight.new_zeros(batch, self.lstm.hidden_size)
+        zeros = self.head.weight.new_zeros(self.lstm.hidden_size, batch)
         return zeros, zeros
 
-    def _steps(self, state: State, steps: Sequence[Tensor]) -> State:
+    def _steps(self, state: State, steps: Tensor) -> State:
+        """Units come first, so that each gate is one block of memory. Later axes broadcast."""
         w_in, w_hidden, b_in, b_hidden = self.lstm.parameters()
         hidden, cell = state
         for step in steps:
-            gates = torch.addmm(
-                nn.functional.linear(step, w_in, b_in + b_hidden), hidden, w_hidden.T
-            )
-            enter, keep, new, leave = gates.chunk(4, 1)
-            cell = torch.addcmul(keep.sigmoid() * cell, enter.sigmoid(), new.tanh())
-            hidden = leave.sigmoid() * cell.tanh()
+            read = torch.addmm((b_in + b_hidden)[:, None], w_in, step.flatten(1))
+            recalled = w_hidden @ hidden.flatten(1)
+            gates = read.unflatten(1, step.shape[1:]) + recalled.unflatten(1, hidden.shape[1:])
+            # tanh x = 2 sigmoid(2x) - 1, and on a processor the sigmoid is several times quicker.
+            gates[2 * len(cell) : 3 * len(cell)] *= 2
+            enter, keep, new, leave = gates.sigmoid_().chunk(4)
+            cell = (keep * cell).addcmul_(enter, new, value=2).sub_(enter)
+            hidden = (-leave).addcmul_(leave, (2 * cell).sigmoid_(), value=2)
         return hidden, cell
 
 

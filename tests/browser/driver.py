@@ -25,6 +25,7 @@ QUIET = """() => {
     if (busy || !window.quietSince) window.quietSince = performance.now();
     return performance.now() - window.quietSince > 500;
 }"""
+SETTINGS = {"HF_HUB_OFFLINE": "1", "STREAMLIT_LOGGER_HIDE_WELCOME_MESSAGE": "true"}
 expect.set_options(timeout=PATIENCE)
 
 
@@ -35,7 +36,7 @@ def server(*flags, **environment):
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "fidam_core", "--port", str(port), "--no-browser", *flags]
-    process = subprocess.Popen(command, env=os.environ | {"HF_HUB_OFFLINE": "1"} | environment)
+    process = subprocess.Popen(command, env=os.environ | SETTINGS | environment)
     process.url = f"http://localhost:{port}"
     try:
         for _ in range(3000):
