@@ -1,5 +1,5 @@
 """2,000 real sentences through both trees and a heatmap, with each output checked against the plain
-model's. Every 40th uses `sentiment`; the rest use two-layer nets with BERT's and RoBERTa's
+model's. Every third uses `sentiment`; the rest use two-layer nets with BERT's and RoBERTa's
 tokenizers, since alignment is what can go wrong. FIDAM_DATA names the data folder."""
 
 import os
@@ -14,12 +14,14 @@ import transformers
 import fidam_core as fidam
 from fidam_core.downloads import fetch
 from fidam_core.models import MODELS
+from fidam_core.models.hub import quiet
 from fidam_core.studies.sentences import public_sentences
 from fidam_core.training.data import read_lines
 from tests.toys import tiny
 
 
 def run():
+    quiet()
     data = Path(os.environ["FIDAM_DATA"])
     treebank = [
         line[9:]
@@ -42,7 +44,7 @@ def run():
         for name, (texts, count) in corpora.items():
             tally, worst = Counter(), 0.0
             for k, text in enumerate(random.Random(0).sample(texts, count)):
-                which = k % 2 if k % 40 else 2
+                which = k % 3
                 try:
                     results = [
                         fidam.ls_tree(text, folders[which], tree, target=1)

@@ -110,6 +110,9 @@ class Canvas:
         )
         width = max(across[1] - across[0], min(self.width, 250 * len(legends)))
         middle = sum(across) / 2
+        stacked = width < 240 * len(legends)  # side by side, their words would touch
+        below = LEGEND * (len(legends) if stacked else bool(legends))
+        height = max(40, abs(down[1] - down[0]) + below)
         bars = [
             {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "hoverinfo": "skip"}
             | {
@@ -121,8 +124,9 @@ class Canvas:
                     "showscale": True,
                     "colorbar": scale.legend(
                         *names,
-                        x=(k + 0.5) / len(legends),
-                        len=min(200, 0.55 * width / len(legends)),
+                        x=0.5 if stacked else (k + 0.5) / len(legends),
+                        y=stacked * (len(legends) - 1 - k) * LEGEND / height,
+                        len=min(200, 0.55 * width / (1 if stacked else len(legends))),
                         lenmode="pixels",
                     ),
                 }
@@ -131,10 +135,9 @@ class Canvas:
         ]
         x, y = [x for x, _, _ in self.hovers], [y for _, y, _ in self.hovers]
         texts = [text for _, _, text in self.hovers]
-        below = LEGEND if legends else 0
         return style.figure(
             [*self.traces, *bars, style.hover_layer(x, y, texts, BOX, name="nodes")],
-            height=max(40, abs(down[1] - down[0]) + below),
+            height=height,
             width=round(width),
             xaxis=style.axis(visible=False, range=[middle - width / 2, middle + width / 2]),
             yaxis=style.axis(visible=False, range=down),

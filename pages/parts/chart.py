@@ -15,6 +15,7 @@ from fidam_core.results.tree import TreeScores
 from pages.parts import state
 
 LARGER = 1.25
+PHONE = 360  # pixels
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Source:
 
 
 def tree_width() -> float:
+    if "Mobi" in st.context.headers.get("User-Agent", ""):  # the server is told no window size
+        return PHONE
     return canvas.WIDTH / LARGER if state.presenting() else canvas.WIDTH
 
 

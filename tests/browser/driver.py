@@ -59,10 +59,10 @@ def chromium():
 
 
 class Tab:
-    def __init__(self, browser, url, width=1366, height=768, scheme="light"):
+    def __init__(self, browser, url, width=1366, height=768, scheme="light", **device):
         self.url, self.outside = url, []
         self.page = browser.new_page(
-            viewport={"width": width, "height": height}, color_scheme=scheme
+            viewport={"width": width, "height": height}, color_scheme=scheme, **device
         )
         self.page.set_default_timeout(PATIENCE)
         self.page.on("request", self._note)

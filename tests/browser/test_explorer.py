@@ -129,6 +129,14 @@ def test_an_estimate_can_be_stopped_refined_and_shared(tab):
     assert re.search(r"ARR 0\.\d\d \(0\.\d\d to [01]\.\d\d\)", tab.text)
 
 
+def test_on_a_phone_the_trees_fit_the_screen(browser, url):
+    tab = Tab(browser, url, 390, 844, user_agent="Mozilla/5.0 (iPhone) Mobile").open("sentence")
+    for name in ("heatmap", "constituency-0", "dependency-0"):
+        box = tab.plot(name).bounding_box()
+        assert box["x"] + box["width"] <= 390
+    tab.page.close()
+
+
 def test_a_corrected_parse_moves_arr_and_trees(tab):
     text = "She saw the man with a telescope."
     tab.open("sentence", model="sst-lstm", text=text).click("Correct the parse")

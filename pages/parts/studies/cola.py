@@ -30,7 +30,8 @@ def draw(record: Record) -> None:
         sentence = (
             f"Over {links}, {ROWS[row]} with {column}, ranked by {by}, did best on training "
             f"sentences. On {found['dev']['count']} dev sentences it scores "
-            f"{found['dev']['mean']:.3f}: {'; '.join(verdicts)}."
+            f"{found['dev']['mean']:.3f}, where chance is {found['chance']:.3f}: "
+            f"{'; '.join(verdicts)}."
         )
         st.markdown(text.plain(sentence))
     points = record["points"]

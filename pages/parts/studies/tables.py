@@ -6,7 +6,7 @@ import streamlit as st
 
 from fidam_core.examples import SENTENCES
 from fidam_core.figures.charts import Cell
-from fidam_core.figures.grids import COLUMNS, ROWS, Key, arr_grid, axes
+from fidam_core.figures.grids import ROWS, Key, arr_grid, axes
 from fidam_core.figures.style import number
 from fidam_core.methods import METHODS
 from fidam_core.models import MODELS
@@ -140,10 +140,7 @@ def _example(record: Record, panel: str, cell: Record) -> None:
         if "example" in cell
         else "CoLA's text is not shipped, so this is a sentence of our own"
     )
-    text.caption(
-        f"{whose}, under {METHODS[method].label} with "
-        f"{COLUMNS[cell['column']].replace(chr(10), ' ')}."
-    )
+    text.caption(f"{whose}, under {METHODS[method].label} with {baseline or 'no baseline'}.")
     found = pairs.live(sentence, model, Options(method, baseline, rank_by=cell["rank_by"]))
     pairs.status_row(found)
     link = {
