@@ -22,7 +22,7 @@ def main() -> None:
     st.logo(frame.ICON)
     pages = [st.Page(f"pages/{file}.py", title=title) for file, title in PAGES]
     page = st.navigation(pages, position="top")
-    with frame.around_page():
+    with frame.around_page(page.title):
         page.run()
 
 

@@ -10,6 +10,7 @@ SENTENCES = {
     "Contrast": [
         "The plot is silly, but the cast is a joy.",
         "Despite a gifted cast, the comedy falls flat.",
+        "The film is anything but good.",
     ],
     "Agreement": [
         "The keys to the cabinet are on the table.",

@@ -87,6 +87,10 @@ def test_a_formal_sequence_is_kept_flat():
     }  # fmt: skip
 
 
+def test_a_text_of_2000_words_is_within_the_limit():
+    assert len(fidam.ls_tree("It is not bad. " * 400, "sst-bow", "dependency").values) == 2000
+
+
 @pytest.mark.parametrize("baseline", ["delete", "mask"])
 def test_a_review_longer_than_the_model_reads_is_a_forest(baseline):
     review = "The film is not unwatchably dull. " * 60

@@ -38,7 +38,7 @@ class ModelGame(Game):
         self.sampled, self.dear = self.baseline.sampled, not self.model.cheap
         self.averages_matrices = self.baseline.kind == "expected"
         steps = 2 if self._shares_prefixes else len(self.aligned.ids)
-        work = 2.0**self.n * self.draws * steps * max(self.model.weights, 20_000)
+        work = 2**self.n * self.draws * steps * max(self.model.weights, 20_000)
         if self.n <= limits.EXACT_PLAYERS and work <= CHEAP_WORK * (1 + self._shares_prefixes):
             self.default_budget = max(2**self.n, 512)
         else:

@@ -75,7 +75,7 @@ class Scale:
             "yref": "container",
             "y": 0,
             "yanchor": "bottom",
-            "ypad": 2,
+            "ypad": 4,
             **place,
         }
 

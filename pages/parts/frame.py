@@ -25,9 +25,9 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 
 
 @contextmanager
-def around_page() -> Iterator[None]:
+def around_page(page: str) -> Iterator[None]:
     access.check_presenter()
-    state.begin()
+    state.begin(page)
     work.begin()
     st.html(f"<style>{STYLE}{LARGE * state.presenting()}</style>")
     try:

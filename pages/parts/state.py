@@ -7,14 +7,23 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from fidam_core.errors import InputError
 from fidam_core.options import whole_number
 from pages.parts.text import plain
 
 
-def begin() -> None:
-    st.session_state["url"] = st.query_params.to_dict()
+def begin(page: str) -> None:
+    """The browser's URL is read on arrival, and after Back or Forward.
+
+    At other times it may lag behind quick changes, and believing it would undo them.
+    """
+    context, given = get_script_run_ctx(), st.query_params.to_dict()
+    if st.session_state.get("page") != page or (context and context.is_history_navigation):
+        st.session_state["page"], st.session_state["url"] = page, given
+    elif given != st.session_state["url"]:
+        put()
     st.session_state["notices"] = st.container()
     if get("presenting") == "1":
         st.session_state["presenting"] = True
@@ -26,10 +35,7 @@ def get(name: str, default: str = "") -> str:
 
 
 def put(**values: object) -> None:
-    """Set these in the URL, or remove them if None.
-
-    It builds on the last state seen here, since a quick second change can outrun the browser's URL.
-    """
+    """Set these in the URL, or remove them if None."""
     merged = st.session_state.get("url", {}) | values
     st.session_state["url"] = {
         name: str(value) for name, value in merged.items() if value is not None

@@ -87,6 +87,17 @@ def test_a_generated_string_and_its_corruption(tab, label, model):
     assert "This string is ill-formed" in tab.text
 
 
+def test_quick_changes_end_on_the_last_and_back_undoes_one(tab):
+    tab.open("formal")
+    for count in range(1, 9):
+        tab.enter("String", "()" * count)
+        tab.page.wait_for_timeout(40 * count)
+    assert len(tab.settle().matrix()) == 16 and tab.query["text"] == "()" * 8
+    tab.type("String", "[]").page.go_back()
+    assert len(tab.settle().matrix()) == 16
+    expect(tab.page.get_by_role("textbox", name="String")).to_have_value("()" * 8)
+
+
 def test_bad_input_and_bad_links_get_a_message_in_place(tab):
     tab.open("formal", method="magic", budget=-1, baseline="mask", model="../secret")
     assert_shows(tab, "([()])[]()", "dyck-lstm")
