@@ -3,7 +3,17 @@
 import sys
 from importlib import import_module
 
-USUAL = ("exact", "gradients", "estimates", "first_answer", "sizes", "page", "visitors", "corpus")
+USUAL = (
+    "exact",
+    "gradients",
+    "estimates",
+    "first_answer",
+    "sizes",
+    "page",
+    "visitors",
+    "corpus",
+    "lab",
+)
 NAMES = (*USUAL, "soak", "sweep")
 
 for name in sys.argv[1:] or USUAL:

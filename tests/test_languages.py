@@ -107,6 +107,11 @@ def test_the_papers_own_dyck_grammar_works_despite_empty_and_ambiguous_rules():
     assert {p.words for p in example.phrases} == {p.words for p in DYCK.example("()()[()]").phrases}
 
 
+def test_a_rule_that_can_loop_in_place_still_gives_a_derivation():
+    language = read_language("S -> | S A | 'x' 'z'\nA -> S | 'y'")
+    assert language.example("x z y y").links == ((0, 1),)
+
+
 def test_marks_link_subject_and_verb_across_an_attractor():
     example = read_language(PRESETS["Toy English"]).example("the dog near the cats sees the birds")
     assert [(example.words[i], example.words[j]) for i, j in example.links] == [("dog", "sees")]

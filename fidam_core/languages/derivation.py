@@ -31,41 +31,39 @@ class Structure:
 def derive(grammar: Grammar, chart: Chart, string: Ints) -> Node | None:
     """The derivation that prefers earlier rules, and shorter left children."""
     inside = chart.inside(chart.spell(string[None]))
-    open_spans: set[tuple[str, int, int]] = set()  # guards against rules that loop in place
 
     def covers(symbol: Symbol, start: int, end: int) -> bool:
         number = chart.index[("terminal", symbol.name) if symbol.terminal else symbol.name]
         return bool(inside[end - start][number, start, 0] if end > start else chart.empty[number])
 
-    def cuts(rule: Rule, start: int, end: int) -> list[int] | None:
+    def cuts(rule: Rule, start: int, end: int, barred: set[str]) -> list[int] | None:
         paths = {start: [start]}
         for child in rule.children:
+            part_only = child.name in barred and not child.terminal
             paths = {
                 stop: [*path, stop]
                 for at, path in sorted(paths.items(), reverse=True)
                 for stop in range(at, end + 1)
-                if covers(child, at, stop) and (child.name, at, stop) not in open_spans
+                if covers(child, at, stop) and not (part_only and (at, stop) == (start, end))
             }
         return paths.get(end)
 
-    def expand(symbol: Symbol, start: int, end: int) -> Node | None:
+    def expand(symbol: Symbol, start: int, end: int, barred: set[str]) -> Node | None:
+        """`barred` gathers the symbols tried on this very span, since rules can loop in place."""
         if symbol.terminal or start == end:
             return Node(symbol, start, end)
-        open_spans.add((symbol.name, start, end))
-        try:
-            for rule in grammar.expansions[symbol.name]:
-                if path := cuts(rule, start, end):
-                    spans = zip(rule.children, pairwise(path), strict=True)
-                    children = [expand(child, *span) for child, span in spans]
-                    if all(children):
-                        return Node(
-                            symbol, start, end, [c for c in children if c and c.end > c.start]
-                        )
-            return None
-        finally:
-            open_spans.remove((symbol.name, start, end))
+        barred.add(symbol.name)
+        for rule in grammar.expansions[symbol.name]:
+            while path := cuts(rule, start, end, barred):
+                children = [
+                    expand(child, *span, barred if span == (start, end) else set())
+                    for child, span in zip(rule.children, pairwise(path), strict=True)
+                ]
+                if all(children):
+                    return Node(symbol, start, end, [c for c in children if c and c.end > c.start])
+        return None
 
-    return expand(Symbol(grammar.start), 0, len(string))
+    return expand(Symbol(grammar.start), 0, len(string), set())
 
 
 def structure(root: Node) -> Structure:
