@@ -11,6 +11,11 @@ with st.sidebar:
     number = int(state.select("Lessons", "lesson", titles, clears=list(fresh), widget=st.radio))
 lesson = LESSONS[number - 1]
 
+# It runs when its text changes, so a new lesson opens at its top.
+st.html(
+    f"<script>/* {number} */ document.querySelector('.stMain').scrollTo(0, 0)</script>",
+    unsafe_allow_javascript=True,
+)
 st.header(f"{number}. {lesson.title}", anchor=False)
 st.markdown(lesson.idea)
 st.markdown(f":blue-badge[Try it] {lesson.task}")

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+# Plotly uses these if they are in sys.modules, and fails if a job is midway through importing one.
+import pandas  # noqa: F401
+import PIL.Image  # noqa: F401
 import plotly.graph_objects as go
 import streamlit as st
 

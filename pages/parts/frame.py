@@ -14,7 +14,9 @@ from pages.parts import access, state, text, work
 
 STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 ICON = (ASSETS / "icon.svg").read_text(encoding="utf-8")
-LARGE = "html { font-size: 19px !important; }"
+LARGE = """html { font-size: 19px !important; }
+.stSidebar :is(input, p) { font-size: 15px; }
+[data-testid="stSidebarContent"] { padding-inline: 4px; }"""
 
 
 @asynccontextmanager

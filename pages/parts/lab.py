@@ -35,9 +35,7 @@ def _unpack(archive: bytes) -> "Trained":
 def training(source: str | None) -> "Trained | None":
     """The controls and the curve. Returns the model for this grammar, or the loaded one."""
     if not access.rights().may_train:
-        text.note(
-            "The host has not let visitors train models. They can, with fidam --allow-training."
-        )
+        st.info("The host has not let visitors train models. `fidam --allow-training` does.")
         return None
     file = st.sidebar.file_uploader("Load a saved model", "zip")
     if file:

@@ -51,7 +51,8 @@ def show() -> None:
     for side, column, (model, options, opening) in zip(
         SIDES, columns, (chosen[0], chosen[1]), strict=True
     ):
-        with column:
+        formal = getattr(MODELS.get(model), "language", None)
+        with column, st.container(key=f"symbols-{side}" if formal else None):
             sentence = state.line(
                 SIDES[side],
                 side + "text",

@@ -91,6 +91,7 @@ def test_every_lesson_has_a_live_figure_and_a_link_onward(tab):
         assert tab.page.get_by_role("heading").first.inner_text().startswith(f"{lesson}. ")
         expect(tab.page.locator(".js-plotly-plot").first).to_be_visible()
         expect(tab.page.get_by_role("link", name="Take this further")).to_be_visible()
+        expect(tab.page.get_by_role("heading").first).to_be_in_viewport()
         if lesson < 7:
             tab.click("Next lesson")
     assert "Made by: fidam study table-3" in tab.click("Take this further in the explorer").text
@@ -128,4 +129,6 @@ def test_a_class_gets_only_what_the_host_listed(browser, capfd):
             tab.open("grammar", presenter="key").page.get_by_role("button", name="Train")
         ).to_be_visible()
         assert "presenter" not in tab.query
+        text = tab.open("experiments", study="table-3", presenter="key").text
+        assert "Made by: fidam study table-3" in text and "the host has not listed" in text
         tab.page.close()

@@ -20,9 +20,13 @@ def show(name: str) -> None:
     top, body = st.container(), st.container()
     with st.container(border=True):
         st.markdown("**Run it yourself**")
-        plan = section.plan(name) if access.rights().may_train else None
-        if not access.rights().may_train:
-            text.caption("The host has not let visitors start studies.")
+        try:
+            if not access.rights().may_train:
+                raise InputError("The host has not let visitors start studies.")
+            plan = section.plan(name)
+        except InputError as error:  # the shipped result is still worth showing
+            plan = None
+            text.caption(str(error))
         # A link cannot start a study: only this button can.
         if plan and st.button("Rerun a small sample", icon=":material/play_arrow:", type="primary"):
             st.session_state["study"] = name, plan
