@@ -129,7 +129,8 @@ class Language:
             notes.append("This string is nested deeper than any in training.")
         leaves = [Node(Symbol("", terminal=True), i, i + 1) for i in range(len(string))]
         found = structure(tree or Node(Symbol("?"), 0, len(string), leaves))
-        source = f"the {self.name} grammar" if tree else "no grammar"
+        named = self.name if self.name.endswith("grammar") else f"the {self.name} grammar"
+        source = named if tree else "no grammar"
         return Example(
             text=self.write(string),
             spans=tuple(self.spans(string)),

@@ -28,6 +28,7 @@ class Recipe:
     corpus: int = 10_000
     rounds: int = 200  # at most
     guessing: float = 2.0  # the weight of the next-symbol loss
+    drills: int = 0  # extra showings of each doubtful string, once few are wrong
     shortcut: bool = False  # corrupt by single flips only, as the paper does
 
 
@@ -91,15 +92,17 @@ class Trainer:
         """One round: the mean loss, and the share of strings that the net had wrong before it."""
         pools = self._fresh(lengths)
         known = [margins(self.net, pool) for pool in pools]
-        steps = []
+        missed = float(np.mean(np.concatenate(known) <= 0))
+        drills, steps = self.recipe.drills * (missed < 0.01), []
         for pool, margin in zip(pools, known, strict=True):
             # Strings that are already easy teach little, so most of them are skipped.
             wanted = self.rng.random(len(pool)) < EASY_SHARE + np.exp(1 - margin.clip(min=0) / 2)
-            rows = self.rng.permutation(np.flatnonzero(wanted))
+            times = wanted + drills * (margin <= 1)
+            rows = self.rng.permutation(np.arange(len(pool)).repeat(times))
             steps += [pool[rows[start : start + BATCH]] for start in range(0, len(rows), BATCH)]
         self.net.train()
         losses = [self._step(steps[i]) for i in self.rng.permutation(len(steps))]
-        return float(np.mean(losses)), float(np.mean(np.concatenate(known) <= 0))
+        return float(np.mean(losses)), missed
 
     def _fresh(self, lengths: list[int]) -> list[Batch]:
         """The training set and new strings, by length."""

@@ -32,8 +32,8 @@ RECIPES = {
 }
 #: For a user's grammar.
 LAB_RECIPES = {
-    "lstm": Recipe("lstm", {"width": 16, "hidden": 48}, 0.01, rounds=100),
-    "transformer": Recipe("transformer", _DEEPER, 0.004, rounds=100),
+    "lstm": Recipe("lstm", {"width": 16, "hidden": 48}, 0.01, rounds=100, drills=12),
+    "transformer": Recipe("transformer", _DEEPER, 0.004, rounds=100, drills=12),
 }
 
 
