@@ -140,9 +140,9 @@ def test_acceptability_equals_the_unmerged_adapter_and_knows_agreement():
 
 
 def test_bfloat16_serves_only_estimates(monkeypatch):
-    text = "It is not very good at all"
+    text = "It is not very good at all, I fear"
     monkeypatch.setattr(hub, "native_bfloat16", lambda device: True)
-    rough, plain = (fidam.explain(text, budget=16, precision=p) for p in ("auto", "float32"))
+    rough, plain = (fidam.explain(text, budget=22, precision=p) for p in ("auto", "float32"))
     assert rough.output == plain.output and (rough.matrix != plain.matrix).any()
     assert np.linalg.norm(rough.matrix - plain.matrix) < 0.05 * np.linalg.norm(plain.matrix)
     rough, plain = (fidam.explain("Not good", precision=p) for p in ("auto", "float32"))

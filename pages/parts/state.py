@@ -21,9 +21,9 @@ def begin(page: str) -> None:
     """
     context, given = get_script_run_ctx(), st.query_params.to_dict()
     if st.session_state.get("page") != page or (context and context.is_history_navigation):
-        st.session_state["page"], st.session_state["url"] = page, given
-    elif given != st.session_state["url"]:
-        put()
+        st.session_state.update(page=page, url=given, arrived_at=given)
+    elif not given == st.session_state["url"] == st.session_state["arrived_at"]:
+        put()  # again, since an interrupted redraw loses its messages to the browser
     st.session_state["notices"] = st.container()
     if get("presenting") == "1":
         st.session_state["presenting"] = True
@@ -80,11 +80,16 @@ def bound(
     editions: dict[str, int] = st.session_state.setdefault("editions", {})
     if st.session_state.get(f"widget-{name}-{editions.setdefault(name, 0)}", value) != value:
         editions[name] += 1
-    key = f"widget-{name}-{editions[name]}"
-    return {
-        "key": key,
-        "on_change": lambda: put(**dict.fromkeys(clears) | {name: store(st.session_state[key])}),
-    }
+    edition, drawn_for = editions[name], get(name)
+    key = f"widget-{name}-{edition}"
+
+    def changed() -> None:
+        # A late poll can bring back a widget that has gone, and Streamlit calls that a change.
+        now = st.session_state[key]
+        if editions[name] == edition and (now, get(name)) != (value, drawn_for):
+            put(**dict.fromkeys(clears) | {name: store(now)})
+
+    return {"key": key, "on_change": changed}
 
 
 def select(
