@@ -1,4 +1,5 @@
 import csv
+import gc
 import io
 import json
 import signal
@@ -7,6 +8,7 @@ import sys
 import time
 import tracemalloc
 from collections import deque
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -235,10 +237,12 @@ def test_a_run_keeps_no_results_in_memory(tmp_path):
         items = [Item(k, "([])") for k in range(count)]
         records = run_to_file(items, "dyck-lstm", Options(), tmp_path / f"{count}.jsonl")
         tracemalloc.start()
-        deque(records, maxlen=0)
-        peak = tracemalloc.get_traced_memory()[1]
+        deque(islice(records, count), maxlen=0)  # the run stays open, holding whatever it keeps
+        gc.collect()
+        held = tracemalloc.get_traced_memory()[0]
         tracemalloc.stop()
-        return peak
+        records.close()
+        return held
 
     kept(2)
     assert kept(450) < kept(150) + 300_000  # the 300 more records would take over 1 MB
